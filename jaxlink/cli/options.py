@@ -1,0 +1,27 @@
+"""Options that several commands share."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from jaxlink.form import Format, Given
+
+Datasets = Annotated[
+    list[str],
+    Option("--dataset", help="funsd, xfund-<language>, sibr, synthetic, or a path. It can be repeated."),
+]
+DataDir = Annotated[Path | None, Option(help="Where the named sets are. Default: $JAXLINK_DATA, else the cache.")]
+Level = Annotated[Given | None, Option(help="What the model may see. Default: all that the input has, but its links.")]
+Inputs = Annotated[list[Path], Argument(help="Files or folders: images, PDFs, OCR output or annotations.")]
+To = Annotated[Format, Option(help="The format to write.")]
+Out = Annotated[Path | None, Option(help="A folder for the results. Default: standard output.")]
+Draw = Annotated[bool, Option("--draw", help="Also write each page as a PNG with boxes and arrows.")]
+
+MODEL_HELP = "A run folder, a model folder or a bundled model's name."
+
+
+def default_run(datasets: list[str]) -> Path:
+    from jaxlink.datasets.catalogue import short_name
+
+    return Path("runs") / "+".join(map(short_name, datasets))

@@ -1,0 +1,143 @@
+"""Every setting of a run. The defaults are the default model; docs/training.md explains each key."""
+
+import tomllib
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import BaseModel, ConfigDict, Field, NonNegativeFloat, NonNegativeInt, PositiveFloat, PositiveInt
+from pydantic import model_validator as validator
+
+from jaxlink.errors import JaxlinkError, blaming
+
+Share = Annotated[float, Field(ge=0, lt=1)]
+Rule = Literal["distance", "interference", "standardization"]
+RULES: tuple[Rule, ...] = ("distance", "interference", "standardization")
+
+
+class Section(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False)
+
+
+class GraphConfig(Section):
+    pack: Annotated[int, Field(ge=8)] = 256
+    characters: Annotated[int, Field(ge=4)] = 24
+    neighbours: PositiveInt = 32
+    candidates: Literal["layout", "reading", "nearest"] = "layout"
+    class_filter: Literal["none", "zero", "remove", "directed"] = "none"
+    geometry: bool = True
+    rules: tuple[Rule, ...] = RULES
+    interference_decay: NonNegativeFloat = 0.5
+    interference_limit: PositiveInt = 10
+    angle_spread: PositiveFloat = 0.5
+
+
+class ModelConfig(Section):
+    kind: Literal["default", "paper"] = "default"
+    width: Annotated[int, Field(gt=0, multiple_of=8)] = 96
+    edge_width: Annotated[int, Field(gt=0, multiple_of=4)] = 32
+    character_width: PositiveInt = 24
+    sinusoids: Annotated[int, Field(gt=0, multiple_of=8)] = 32
+    layers: PositiveInt = 3
+    dropout: Share = 0.1
+    residual: bool = True
+    attention_sum: Literal["neighbours", "page"] = "neighbours"
+    scorer_sees_edges: bool = True
+    links: Literal["softmax", "balanced"] = "softmax"
+    threshold: Share = 0.5
+
+
+class TrainingConfig(Section):
+    epochs: NonNegativeInt = 150
+    learning_rate: PositiveFloat = 4e-3
+    warmup: Share = 0.03
+    weight_decay: NonNegativeFloat = 0.05
+    averaging: Share = 0.995
+    augment: bool = True
+    hide_labels: Annotated[float, Field(ge=0, le=1)] = 0.6
+    validate_every: PositiveInt = 10
+    checkpoint_every: PositiveInt = 10
+    patience: NonNegativeInt = 0
+
+
+class DataConfig(Section):
+    validation: Share = 0.1
+    synthetic_pages: PositiveInt = 200
+    scans: bool = False
+    shares: dict[str, PositiveFloat] = {}
+
+
+class Stage(Section):
+    """One network, with the graphs that it reads and the way it is trained."""
+
+    graph: GraphConfig = GraphConfig()
+    model: ModelConfig = ModelConfig()
+    training: TrainingConfig = TrainingConfig()
+
+    @validator(mode="after")
+    def _check(self) -> Self:
+        if self.graph.neighbours > self.graph.pack:
+            raise ValueError("graph.neighbours cannot exceed graph.pack")
+        if self.model.kind == "paper" and self.training.hide_labels:
+            raise ValueError("the paper's model is always given labels, so training.hide_labels must be 0")
+        return self
+
+
+class Config(Stage):
+    """The linking stage at the top level, and the stage that groups words into entities under `grouping`."""
+
+    data: DataConfig = DataConfig()
+    grouping: Stage = Stage(
+        graph=GraphConfig(pack=512, characters=12, neighbours=12, candidates="reading"),
+        model=ModelConfig(width=64),
+        training=TrainingConfig(epochs=40, hide_labels=1.0),
+    )
+
+    @validator(mode="after")
+    def _check_grouping(self) -> Self:
+        if (self.grouping.model.links, self.grouping.training.hide_labels) != ("softmax", 1):
+            raise ValueError('grouping needs model.links = "softmax" and training.hide_labels = 1')
+        return self
+
+    def stages(self) -> dict[str, Stage]:
+        """The stages by name, in the order in which they are trained."""
+        linking = Stage(graph=self.graph, model=self.model, training=self.training)
+        return {"linking": linking, "grouping": self.grouping}
+
+    def updated(self, file: str | Path | None = None, settings: Sequence[str] = ()) -> "Config":
+        """This config, changed by a TOML file and then by `section.key=value` settings."""
+        config = self
+        if file is not None:
+            with blaming(file):
+                config = config._merged(_parse_toml(Path(file).read_text(encoding="utf-8-sig")))
+        with blaming("--set"):
+            changes: dict[str, Any] = {}
+            for setting in settings:
+                changes = _merge(changes, _parse_setting(setting))
+            return config._merged(changes)
+
+    def _merged(self, changes: Mapping[str, Any]) -> "Config":
+        return Config.model_validate(_merge(self.model_dump(), changes))
+
+
+def _merge(base: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str, Any]:
+    merged = dict(base)
+    for key, value in changes.items():
+        nested = isinstance(value, dict) and isinstance(base.get(key), dict)
+        merged[key] = _merge(base[key], value) if nested else value
+    return merged
+
+
+def _parse_toml(text: str) -> dict[str, Any]:
+    try:
+        return tomllib.loads(text)
+    except tomllib.TOMLDecodeError as error:
+        raise JaxlinkError(f"broken TOML: {error}") from error
+
+
+def _parse_setting(setting: str) -> dict[str, Any]:
+    key, equals, value = (part.strip() for part in setting.partition("="))
+    if not (key and equals and value):
+        raise JaxlinkError(f"expected section.key=value, found {setting!r}")
+    # Shells eat quotes, so a plain value is passed on as text and converted by its field.
+    return _parse_toml(f"{key} = {value}" if value[0] in "[{\"'" else f"{key} = '{value}'")

@@ -1,0 +1,1 @@
+"""Named data sets, generated forms, and data sets as OCR reads them."""

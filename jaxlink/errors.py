@@ -1,0 +1,45 @@
+"""The one error that users are meant to see, and how text is made safe to show."""
+
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from pydantic import ValidationError
+
+_CONTROLS = re.compile("[\0-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+
+
+class JaxlinkError(Exception):
+    """Bad input, with a message that names the cause."""
+
+
+@contextmanager
+def blaming(source: object) -> Iterator[None]:
+    """Turn what goes wrong with a file into a `JaxlinkError` that starts with its name."""
+    try:
+        yield
+    except JaxlinkError as error:
+        raise JaxlinkError(f"{source}: {error}") from error
+    except ValidationError as error:
+        raise JaxlinkError(f"{source}: {_describe(error)}") from error
+    except OSError as error:
+        raise JaxlinkError(f"{source}: {error.strerror or error}") from error
+    except UnicodeError as error:
+        raise JaxlinkError(f"{source}: the text is not UTF-8; save the file as UTF-8") from error
+
+
+def _describe(error: ValidationError) -> str:
+    first = error.errors()[0]
+    place = "".join(f"[{part}]" if isinstance(part, int) else f".{part}" for part in first["loc"]).lstrip(".")
+    if first["type"] == "extra_forbidden":
+        return f"unknown key {place}"
+    if first["type"] == "missing" and isinstance(first["input"], dict):
+        return f"{place} is missing; the keys found are {', '.join(map(str, first['input'])) or 'none'}"
+    cause = first["msg"].removeprefix("Value error, ")
+    found = f", found {first['input']!r:.60}" if isinstance(first["input"], str | float | int) else ""
+    return f"{place}: {cause}{found}" if place else cause
+
+
+def printable(text: str) -> str:
+    """Text that a terminal shows and does not obey: control characters become escapes, as JSON writes them."""
+    return _CONTROLS.sub(lambda match: f"\\u{ord(match[0]):04x}", text)

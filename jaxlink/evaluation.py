@@ -1,0 +1,112 @@
+"""Scores for a model, or for another system's output, on pages with gold links."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from jaxlink import metrics
+from jaxlink.datasets.scans import scan
+from jaxlink.errors import JaxlinkError, blaming
+from jaxlink.form import LEVELS, Form, Given, Link
+
+if TYPE_CHECKING:
+    from jaxlink.linker import Linker
+
+_KINDS = (("question", "answer"), ("header", "question"), ("question", "question"))
+
+
+@dataclass(frozen=True)
+class Report:
+    """Figures are in percent. `scores` holds the link sets, or `pairs` where entities were not given."""
+
+    given: Given
+    pages: int
+    scores: dict[str, metrics.Score]
+    link_types: dict[str, metrics.Score] = field(default_factory=dict)
+    label_accuracy: float | None = None
+    candidate_recall: float | None = None
+
+    @property
+    def f1(self) -> float:
+        """The headline figure: `all` links, or pairs."""
+        return next(iter(self.scores.values())).f1
+
+    def to_json(self) -> dict[str, Any]:
+        tables = {name: {k: v._asdict() for k, v in vars(self)[name].items()} for name in ("scores", "link_types")}
+        return vars(self) | tables
+
+
+def richest_level(forms: Sequence[Form]) -> Given:
+    """The richest level that all the pages have."""
+    if not any(form.links for form in forms):
+        raise JaxlinkError(f"{forms[0].source if forms else 'the data'}: there are no links to score against")
+    return max((form.level for form in forms), key=LEVELS.index)
+
+
+def outcomes(gold: Sequence[Form], predicted: Sequence[Form], given: Given) -> list[metrics.Outcome]:
+    """Each page's result on the headline measure."""
+    if given in ("words", "scan"):
+        return list(map(metrics.match_pairs, gold, predicted))
+    return [metrics.match_links(*page, "all") for page in zip(gold, predicted, strict=True)]
+
+
+def score(gold: Sequence[Form], predicted: Sequence[Form], given: Given) -> Report:
+    """Score predictions that stand in the same order as the gold pages."""
+    if given in ("words", "scan"):
+        return Report(given, len(gold), {"pairs": metrics.summarise(outcomes(gold, predicted, given))})
+    pages = [(truth, _in_gold_ids(truth, guess)) for truth, guess in zip(gold, predicted, strict=True)]
+    link_sets = [name for name in metrics.LINK_SETS if name != "qa" or given == "labels"]
+    scores = {name: metrics.summarise([metrics.match_links(*page, name) for page in pages]) for name in link_sets}
+    kinds = {"->".join(k): metrics.summarise([metrics.match_links(*page, "all", k) for page in pages]) for k in _KINDS}
+    accuracy = _label_accuracy(gold, predicted) if given == "entities" else None
+    return Report(given, len(gold), scores, {name: kind for name, kind in kinds.items() if kind.gold}, accuracy)
+
+
+def evaluate(linker: "Linker", forms: Sequence[Form], given: Given | None = None) -> Report:
+    """Predict pages from what is `given` (by default the most that they have), and score the result."""
+    richest = richest_level(forms)
+    given = given or richest
+    inputs = [scan(form) for form in forms] if given == "scan" else forms
+    report = score(forms, linker.predict(inputs, given), given)
+    if given in ("words", "scan"):
+        return report
+    wanted = [metrics.counted(form.links, form, "all").keys() for form in forms]
+    reached = sum(len(links & found) for links, found in zip(wanted, linker.candidates(forms, given), strict=True))
+    return replace(report, candidate_recall=100 * reached / max(sum(map(len, wanted)), 1))
+
+
+def align(gold: Sequence[Form], predicted: Sequence[Form]) -> list[Form]:
+    """For each gold page, the predicted page with the same name (without folder and extension) and page number."""
+    by_name = defaultdict(list)
+    for form in predicted:
+        by_name[_name(form)].append(form)
+    for form in gold:
+        found = by_name[_name(form)]
+        if len(found) != 1:
+            raise JaxlinkError(f"there are {len(found)} predictions for {form.title}, and there must be one")
+    return [by_name[_name(form)][0] for form in gold]
+
+
+def _name(form: Form) -> tuple[str, int]:
+    return (Path(form.name).stem, 1) if form.name else (Path(form.source).stem, form.page)
+
+
+def _in_gold_ids(gold: Form, predicted: Form) -> Form:
+    """The gold page with the predicted links. An id may be written as a number in one file and as text in the other."""
+    ids = {str(entity.id): entity.id for entity in gold.entities}
+    links = [
+        Link(ids.get(str(link.parent), link.parent), ids.get(str(link.child), link.child), link.score)
+        for link in predicted.links
+    ]
+    with blaming(f"{predicted.title} does not have the entities of {gold.title}"):
+        return replace(gold, links=tuple(links))
+
+
+def _label_accuracy(gold: Sequence[Form], predicted: Sequence[Form]) -> float:
+    right = 0
+    for truth, guess in zip(gold, predicted, strict=True):
+        labels = {str(entity.id): entity.label for entity in guess.entities}
+        right += sum(labels.get(str(entity.id)) == entity.label for entity in truth.entities)
+    return 100 * right / max(sum(len(form.entities) for form in gold), 1)

@@ -1,0 +1,1 @@
+"""One module for each family of files. `jaxlink.reading` chooses among them by content."""

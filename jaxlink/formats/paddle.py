@@ -1,0 +1,71 @@
+"""PaddleOCR's label files (KIE, PPOCRLabel, labelling output), and the JSON of PaddleOCR 3 and RapidOCR."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import Any
+
+from pydantic import AliasChoices, Field
+
+from jaxlink.errors import JaxlinkError, blaming
+from jaxlink.form import Entity, Form, Id, Word
+from jaxlink.formats import schema
+from jaxlink.formats.schema import Record, Shape, Text
+from jaxlink.storage import parse_json
+
+_LABEL_LINE = re.compile(r'\s*[^\t\n{"]+\t\s*[\[{]')
+
+
+class _Row(Record):
+    text: Text = Field(validation_alias=AliasChoices("transcription", "txt"))
+    shape: Shape = Field(validation_alias=AliasChoices("points", "box", "bbox"))
+    label: str | None = Field(None, validation_alias=AliasChoices("label", "key_cls", "pred"))
+    id: Id | None = None
+    linking: list[tuple[Id, Id]] | None = None
+
+
+class _Rows(Record):
+    ocr_info: list[_Row]
+
+
+class _Recognised(Record):
+    rec_texts: list[Text]
+    rec_polys: list[Shape] = Field(validation_alias=AliasChoices("rec_polys", "rec_boxes"))
+    page_index: int | None = None
+
+
+def recognises_labels(text: str) -> bool:
+    return bool(_LABEL_LINE.match(text))
+
+
+def parse_labels(text: str) -> Iterator[Form]:
+    """One `path<TAB>json` line an image."""
+    for number, line in enumerate(text.split("\n"), 1):
+        if line.strip():
+            name, _, content = line.partition("\t")
+            with blaming(f"line {number}"):
+                form = parse_rows(parse_json(content))
+            yield replace(form, name=name.strip().replace("\\", "/"))
+
+
+def parse_rows(data: Any) -> Form:
+    """A list of text boxes. One with neither a class nor an id is a line of OCR, not an entity."""
+    rows = _Rows.model_validate(data if isinstance(data, dict) else {"ocr_info": data or []}).ocr_info
+    entities, words = [], []
+    for id, row in zip(schema.fill_ids([row.id for row in rows]), rows, strict=True):
+        entity = Entity(id, row.text, schema.box(row.shape), row.label)
+        if entity.label is None and row.id is None:
+            words.append(Word(entity.text, entity.box))
+        else:
+            entities.append(entity)
+    links = schema.links((link for row in rows for link in row.linking or ()), entities)
+    return Form(tuple(entities), links, tuple(words), angle=schema.angle(row.shape for row in rows))
+
+
+def parse_recognised(data: Any) -> Form:
+    """PaddleOCR 3's result. Its texts go with `rec_polys`; `dt_polys` also holds the boxes that were not read."""
+    page = _Recognised.model_validate(data)
+    if len(page.rec_texts) != len(page.rec_polys):
+        raise JaxlinkError(f"has {len(page.rec_texts)} rec_texts but {len(page.rec_polys)} rec_polys")
+    words = (Word(text, schema.box(shape)) for text, shape in zip(page.rec_texts, page.rec_polys, strict=True))
+    return Form(words=tuple(words), angle=schema.angle(page.rec_polys), page=(page.page_index or 0) + 1)

@@ -1,0 +1,1 @@
+"""Pages as padded `jraph.GraphsTuple`s: `nodes.encode`, then `packing.pack`, then `edges.connect`."""

@@ -1,0 +1,38 @@
+"""The default model: the paper's parts, with edges that carry a state of their own."""
+
+import flax.linen as nn
+import jax.numpy as jnp
+import jraph
+
+from jaxlink.config import ModelConfig
+from jaxlink.form import LABELS
+from jaxlink.models.attention import EdgeAttention
+from jaxlink.models.embeddings import CharacterEmbedding, TextConvolution, character_mean, sinusoids
+from jaxlink.models.heads import LinkHead, Logits
+
+_FINEST = 12.0
+"""Coarse on purpose: fine positions let a network memorise its pages, and the edges hold the exact offsets."""
+
+
+class DefaultModel(nn.Module):
+    config: ModelConfig
+
+    @nn.compact
+    def __call__(self, graph: jraph.GraphsTuple, training: bool = False) -> Logits:
+        config, characters = self.config, graph.nodes.characters
+        embedded = CharacterEmbedding(config.character_width, kinds=True, name="characters")(characters)
+        text = [TextConvolution(config.width, name="text")(embedded, characters), character_mean(embedded, characters)]
+        inputs = [
+            nn.Dropout(2 * config.dropout, deterministic=not training)(jnp.hstack(text)),
+            sinusoids(graph.nodes.layout, config.sinusoids, _FINEST) / 2,
+            graph.nodes.shape - 1,
+            3 * nn.one_hot(graph.nodes.labels, len(LABELS) + 1),
+        ]
+        nodes = nn.Dense(config.width, name="nodes")(jnp.hstack(inputs))
+        edges = jnp.hstack([graph.edges.rules, graph.edges.geometry])
+        edges = nn.relu(nn.Dense(config.edge_width, name="edges")(edges))
+        for layer in range(config.layers):
+            nodes, edges = EdgeAttention(config.dropout, name=f"layer_{layer}")(nodes, edges, graph, training)
+        nodes = nn.LayerNorm(name="norm")(nodes)
+        logits = LinkHead(config.edge_width, config.links == "softmax", name="links")(nodes, edges, graph)
+        return logits._replace(labels=nn.Dense(len(LABELS), name="labels")(nodes))

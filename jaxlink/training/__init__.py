@@ -1,0 +1,1 @@
+"""Examples, augmentation, losses, the jitted step, the loop, and the run folder."""

@@ -1,0 +1,60 @@
+"""Random changes to a page that leave its links true. They work on arrays and take a fraction of a step's time."""
+
+import numpy as np
+from jaxtyping import Int
+
+from jaxlink import geometry
+from jaxlink.graph import characters
+from jaxlink.graph.nodes import UNKNOWN, Page
+from jaxlink.training.examples import Example, Targets
+
+_, _COLON, _END = characters.character_ids([":"], 3)[0]
+_SMALL, _CAPITAL = (characters.character_ids([chr(a + i) for i in range(26)], 3)[:, 1] for a in (ord("a"), ord("A")))
+_UPPER, _LOWER = np.arange(characters.VOCABULARY), np.arange(characters.VOCABULARY)
+_UPPER[_SMALL], _LOWER[_CAPITAL] = _CAPITAL, _SMALL
+
+
+def augment(example: Example, random: np.random.Generator) -> Example:
+    page, targets = drop_childless(example, random.uniform(0, 0.15), random)
+    return Example(page._replace(boxes=move(page.boxes, random), characters=garble(page.characters, random)), targets)
+
+
+def drop_childless(example: Example, share: float, random: np.random.Generator) -> Example:
+    """Leave fields unfilled and words unread."""
+    page, (parents, labels) = example
+    kept = random.random(len(labels)) >= share
+    kept[parents[parents >= 0]] = True
+    renumbered = np.where(parents < 0, -1, (np.cumsum(kept) - 1)[parents])
+    return Example(Page(*(part[kept] for part in page)), Targets(renumbered[kept], labels[kept]))
+
+
+def move(boxes: geometry.Boxes, random: np.random.Generator) -> geometry.Boxes:
+    """Stretch each axis, skew slightly, pad or trim heights as OCR engines do, and jitter."""
+    stretch, height = np.exp(random.uniform(-1, 1, 2) * (0.3, 0.15)), np.exp(random.uniform(-0.2, 0.2))
+    centres = geometry.turn((boxes[:, :2] + boxes[:, 2:]) / 2, random.normal(0, 0.4)) * stretch
+    sizes = (boxes[:, 2:] - boxes[:, :2]) * stretch
+    sizes[:, 1] += np.minimum(sizes[:, 1], 1.2) * (height - 1)
+    jitter = random.normal(0, random.uniform(0, 0.08), boxes.shape)
+    moved = np.hstack([centres - sizes / 2, centres + sizes / 2]) + jitter
+    return geometry.normalise(np.hstack([moved[:, :2], np.maximum(moved[:, :2], moved[:, 2:])]))
+
+
+def garble(ids: Int[np.ndarray, "nodes length"], random: np.random.Generator) -> Int[np.ndarray, "nodes length"]:
+    """Change the case, lose final colons, and hide characters: a few, or most, as in an unknown language."""
+    case, colons, foreign = random.random(3)
+    ids = (_UPPER[ids] if case < 0.1 else ids).copy()
+    if case > 0.9:
+        ids[:, 2:] = _LOWER[ids[:, 2:]]
+    if colons < 0.2:
+        nodes, places = np.nonzero((ids[:, 2:-1] == _COLON) & (ids[:, 3:] == _END))
+        ids[nodes, places + 2], ids[nodes, places + 3] = _END, 0
+    hidden = random.random(ids.shape) < (0.8 if foreign < 0.1 else 0.1)
+    return np.where(hidden, characters.ANONYMOUS[ids], ids)
+
+
+def hide_labels(example: Example, chance: float, random: np.random.Generator) -> Example:
+    """Hide a page's labels with some chance; now and then a few stay, as a PDF's filled fields do."""
+    if random.random() >= chance:
+        return example
+    hidden = random.random(len(example.page.labels)) >= (0.3 if random.random() < 0.1 else 0)
+    return example._replace(page=example.page._replace(labels=np.where(hidden, UNKNOWN, example.page.labels)))

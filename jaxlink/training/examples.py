@@ -1,0 +1,63 @@
+"""Forms with gold links, as pages and the targets that travel beside them."""
+
+from collections.abc import Sequence
+from itertools import pairwise
+from typing import NamedTuple
+
+import numpy as np
+from jaxtyping import Int
+
+from jaxlink import pieces
+from jaxlink.form import Form
+from jaxlink.graph import packing
+from jaxlink.graph.nodes import LABEL_INDEX, UNKNOWN, Page, encode_entities, encode_pieces
+
+
+class Targets(NamedTuple):
+    parents: Int[np.ndarray, "nodes most_parents"]
+    """Filled up with -1."""
+    labels: Int[np.ndarray, "nodes"]
+
+
+class Example(NamedTuple):
+    page: Page
+    targets: Targets
+
+
+def _example(page: Page, order: list[int], links: list[tuple[int, int]], labels: list[str | None]) -> Example:
+    node = {index: place for place, index in enumerate(order)}
+    parents: list[list[int]] = [[] for _ in order]
+    for parent, child in dict.fromkeys(links):
+        if parent != child:
+            parents[node[child]].append(node[parent])
+    most = max([1, *map(len, parents)])
+    table = np.array([row + [-1] * (most - len(row)) for row in parents], np.int32).reshape(-1, most)
+    return Example(page, Targets(table, np.array([LABEL_INDEX.get(labels[i], UNKNOWN) for i in order], np.int32)))
+
+
+def linking_example(form: Form, characters: int) -> Example:
+    index = {entity.id: place for place, entity in enumerate(form.entities)}
+    links = [(index[link.parent], index[link.child]) for link in form.links]
+    return _example(*encode_entities(form, characters), links, [entity.label for entity in form.entities])
+
+
+def grouping_example(form: Form, characters: int) -> Example:
+    """A piece's parent is the piece before it in its entity."""
+    cut: list[pieces.Piece] = []
+    links, labels = [], []
+    for entity in form.entities:
+        own = pieces.cut(entity.runs(), form.angle)
+        links += list(pairwise(len(cut) + index for index in pieces.in_reading_order(own)))
+        labels += [entity.label] * len(own)
+        cut += own
+    return _example(*encode_pieces(cut, characters), links, labels)
+
+
+def pack(examples: Sequence[Example], smallest: int, most_parents: int) -> tuple[packing.Pack, Targets]:
+    """One group of `packing.plan`, with parents counted within the pack."""
+    pages = packing.pack([example.page for example in examples], smallest)
+    parents, start = np.full((len(pages.page), most_parents), -1, np.int32), 0
+    for _, (own, _) in examples:
+        parents[start : start + len(own), : own.shape[1]] = np.where(own < 0, -1, own + start)
+        start += len(own)
+    return pages, Targets(parents, packing.padded([e.targets.labels for e in examples], len(parents), UNKNOWN))

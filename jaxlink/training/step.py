@@ -1,0 +1,76 @@
+"""The jitted training step, the same on every device."""
+
+import math
+from functools import partial
+from typing import Any, NamedTuple
+
+import jax
+import jax.numpy as jnp
+import jraph
+import optax
+
+from jaxlink import models
+from jaxlink.config import ModelConfig, TrainingConfig
+from jaxlink.network import Params
+from jaxlink.training import losses
+from jaxlink.training.examples import Targets
+
+MOMENTS = (0.9, 0.999)
+
+
+class State(NamedTuple):
+    params: Params
+    optimiser: Any
+    average: Params
+    """A moving average of the weights; empty where `training.averaging` is 0."""
+    steps: jax.Array
+
+    @property
+    def weights(self) -> Params:
+        """The weights to predict with."""
+        return self.average or self.params
+
+
+def optimiser(config: TrainingConfig, rate: float | jax.Array) -> optax.GradientTransformation:
+    return optax.adamw(rate, *MOMENTS, weight_decay=config.weight_decay)
+
+
+def learning_rate(config: TrainingConfig, done: float) -> float:
+    """A linear rise, then a cosine decay, by the share of training done: epochs differ in their number of packs."""
+    return config.learning_rate * min(1, (done + 1e-3) / (config.warmup + 1e-9)) * (1 + math.cos(math.pi * done)) / 2
+
+
+@partial(jax.jit, static_argnames="config")
+def start(params: Params, config: TrainingConfig) -> State:
+    params, average = (jax.tree.map(jnp.copy, params) for _ in range(2))
+    return State(params, optimiser(config, 0.0).init(params), average if config.averaging else {}, jnp.int32(0))
+
+
+def loss(
+    params: Params, graph: jraph.GraphsTuple, targets: Targets, config: ModelConfig, key: jax.Array
+) -> losses.Scalar:
+    logits: Any = models.build(config).apply({"params": params}, graph, training=True, rngs={"dropout": key})
+    return losses.total(logits, graph, targets)
+
+
+@partial(jax.jit, static_argnames=("model", "config"), donate_argnames="state")
+def step(
+    state: State,
+    graph: jraph.GraphsTuple,
+    targets: Targets,
+    rate: float,
+    seed: int,
+    model: ModelConfig,
+    config: TrainingConfig,
+) -> tuple[State, losses.Scalar]:
+    key = jax.random.fold_in(jax.random.key(seed, impl="rbg"), state.steps)
+    value, gradients = jax.value_and_grad(loss)(state.params, graph, targets, model, key)
+    updates, moments = optimiser(config, rate).update(gradients, state.optimiser, state.params)
+    params: Any = optax.apply_updates(state.params, updates)
+    average: Any = {}
+    if config.averaging:
+        # The average starts short, so that a brief run is not held back by its first weights.
+        average = optax.incremental_update(
+            params, state.average, jnp.maximum(1 - config.averaging, 9 / (state.steps + 9))
+        )
+    return State(params, moments, average, state.steps + 1), value

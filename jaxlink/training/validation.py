@@ -1,0 +1,58 @@
+"""What held-out pages decide: the scores of a run, the threshold of a balanced loss, and calibration."""
+
+from collections.abc import Sequence
+
+from jaxlink import evaluation, metrics
+from jaxlink.calibration import Calibration, precision_recall
+from jaxlink.checkpoint import Card, Weights
+from jaxlink.config import Config
+from jaxlink.form import Form, Given
+from jaxlink.linker import Linker
+
+_LOWEST_THRESHOLD = 0.2
+
+
+def levels(config: Config, stage: str) -> list[Given]:
+    """The levels that a stage is trained for."""
+    if stage == "grouping":
+        return ["words"]
+    hidden = config.training.hide_labels
+    trained: dict[Given, bool] = {"labels": hidden < 1, "entities": hidden > 0}
+    return [level for level, wanted in trained.items() if wanted]
+
+
+def _outcomes(card: Card, weights: Weights, forms: Sequence[Form], given: Given) -> list[metrics.Outcome]:
+    predicted = Linker(card, weights).predict(forms, None if given == "labels" else given)
+    return evaluation.outcomes(forms, predicted, given)
+
+
+def with_threshold(card: Card, weights: Weights, forms: Sequence[Form]) -> Card:
+    """A balanced loss inflates probabilities, so its threshold is the one with the best validation F1."""
+    if card.config.model.links != "balanced":
+        return card
+    generous = card.model_copy(update={"threshold": _LOWEST_THRESHOLD})
+    outcomes = _outcomes(generous, weights, forms, levels(card.config, "linking")[0])
+    scores, precisions, recalls = precision_recall(*metrics.pooled(outcomes))
+    if not len(scores):
+        return card
+    best = int((precisions * recalls / (precisions + recalls + 1e-12)).argmax())
+    below = scores[best + 1] if best + 1 < len(scores) else _LOWEST_THRESHOLD
+    return card.model_copy(update={"threshold": float(scores[best] + below) / 2})
+
+
+def scores(card: Card, weights: Weights, forms: Sequence[Form], stage: str) -> dict[str, float]:
+    """F1 at each level of a stage."""
+    if not forms:
+        return {}
+    card = with_threshold(card, weights, forms)
+    return {given: metrics.f1(_outcomes(card, weights, forms, given)) for given in levels(card.config, stage)}
+
+
+def calibrated(card: Card, weights: Weights, forms: Sequence[Form]) -> Card:
+    card = with_threshold(card, weights, forms)
+    calibration = {
+        given: Calibration.fit(*metrics.pooled(_outcomes(card, weights, forms, given))[:2])
+        for stage in weights
+        for given in levels(card.config, stage)
+    }
+    return card.model_copy(update={"calibration": calibration})
