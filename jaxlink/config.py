@@ -22,14 +22,15 @@ class Section(BaseModel):
 class GraphConfig(Section):
     pack: Annotated[int, Field(ge=8)] = 256
     characters: Annotated[int, Field(ge=4)] = 24
-    neighbours: PositiveInt = 32
+    neighbours: PositiveInt = 24
     candidates: Literal["layout", "reading", "nearest"] = "layout"
     class_filter: Literal["none", "zero", "remove", "directed"] = "none"
     geometry: bool = True
+    siblings: bool = True
     rules: tuple[Rule, ...] = RULES
     interference_decay: NonNegativeFloat = 0.5
     interference_limit: PositiveInt = 10
-    angle_spread: PositiveFloat = 0.5
+    angle_spread: PositiveFloat = 0.15
 
 
 class ModelConfig(Section):
@@ -37,6 +38,7 @@ class ModelConfig(Section):
     width: Annotated[int, Field(gt=0, multiple_of=8)] = 96
     edge_width: Annotated[int, Field(gt=0, multiple_of=4)] = 32
     character_width: PositiveInt = 24
+    filters: PositiveInt = 64
     sinusoids: Annotated[int, Field(gt=0, multiple_of=8)] = 32
     layers: PositiveInt = 3
     dropout: Share = 0.1
@@ -88,7 +90,7 @@ class Config(Stage):
 
     data: DataConfig = DataConfig()
     grouping: Stage = Stage(
-        graph=GraphConfig(pack=512, characters=12, neighbours=12, candidates="reading"),
+        graph=GraphConfig(characters=12, neighbours=10, candidates="reading", siblings=False),
         model=ModelConfig(width=64),
         training=TrainingConfig(epochs=40, hide_labels=1.0),
     )

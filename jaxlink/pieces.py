@@ -86,18 +86,17 @@ def _right_to_left(text: str) -> bool:
     return directions.count("R") + directions.count("AL") > directions.count("L")
 
 
-def in_reading_order(pieces: Sequence[Piece]) -> list[int]:
-    """The indices of one entity's pieces, in the order in which they are read."""
+def lines(pieces: Sequence[Piece]) -> list[list[int]]:
+    """The indices of one entity's pieces, line by line, in the order in which they are read."""
     if len(pieces) == 1:
-        return [0]
-    lines = geometry.lines(geometry.as_array(piece.box for piece in pieces))
+        return [[0]]
     step = -1 if _right_to_left("".join(piece.text for piece in pieces)) else 1
-    return [index for line in lines for index in line[::step]]
+    return [line[::step] for line in geometry.lines(geometry.as_array(piece.box for piece in pieces))]
 
 
 def entity(number: Id, pieces: Sequence[Piece], angle: float, label: str | None = None, score: float = 1.0) -> Entity:
     """Pieces joined into an entity, with boxes on the page as it lies."""
-    ordered = [pieces[index] for index in in_reading_order(pieces)]
+    ordered = [pieces[index] for line in lines(pieces) for index in line]
     text, words, previous = "", [], None
     for _, group in groupby(ordered, key=lambda piece: id(piece.word)):
         run = list(group)

@@ -14,6 +14,8 @@ from jaxlink.graph.nodes import LABEL_INDEX, UNKNOWN
 from jaxlink.graph.packing import Pack
 from jaxlink.graph.rectangles import Rectangles
 
+_TABLE = 1024
+
 
 class Nodes(NamedTuple):
     characters: Int[Array, "nodes characters"]
@@ -29,6 +31,8 @@ class Edges(NamedTuple):
     """Eq. 9."""
     geometry: Float[Array, "edges features"]
     real: Bool[Array, "edges"]
+    siblings: Int[Array, "edges k"]
+    """For each of the child's candidates, its edge to the same parent, or the number of edges if it has none."""
 
 
 def class_filter(child: Int[Array, "nodes 1"], parent: Int[Array, "nodes k"], directed: bool) -> Bool[Array, "nodes k"]:
@@ -52,6 +56,17 @@ def _rule_weights(
         "standardization": rules.standardization(child, parent, config.angle_spread),
     }
     return jnp.stack([weights[rule] * (rule in config.rules) for rule in RULES], axis=-1)
+
+
+def _siblings(parents: Int[Array, "nodes k"]) -> Int[Array, "edges k"]:
+    """A hash table of each node's edges by parent keeps memory linear. Only a page beyond its size has collisions."""
+    nodes, k = parents.shape
+    size, missing = min(nodes, _TABLE), nodes * k
+    table = jnp.zeros((nodes, size), jnp.int32)
+    table = table.at[jnp.arange(nodes)[:, None], parents % size].max(jnp.arange(missing).reshape(nodes, k) + 1)
+    found = table.ravel().at[parents[:, None, :] * size + parents[:, :, None] % size].get(mode="promise_in_bounds") - 1
+    hit = found >= 0 if size == nodes else (found >= 0) & (parents.ravel()[found] == parents[:, :, None])
+    return jnp.where(hit, found, missing).reshape(missing, k)
 
 
 @partial(jax.jit, static_argnames="config")
@@ -84,6 +99,7 @@ def connect(pack: Pack, config: GraphConfig) -> jraph.GraphsTuple:
             rules=(weights * kept[..., None]).reshape(nodes * k, len(RULES)),
             geometry=geometry.reshape(nodes * k, geometry.shape[-1]),
             real=(real if config.class_filter == "zero" else kept).ravel(),
+            siblings=_siblings(parents) if config.siblings else jnp.zeros((nodes * k, 0), jnp.int32),
         ),
         senders=parents.ravel(),
         receivers=jnp.repeat(jnp.arange(nodes), k),

@@ -8,6 +8,9 @@ from jaxlink.graph.rectangles import Lengths, Rectangles, gaps, overlaps
 
 PerEdge = Float[Array, "nodes k"]
 
+FEATURES = 30
+"""How many `offsets` and `ranks` give together."""
+
 
 def signed_log(value: Lengths) -> Lengths:
     return jnp.sign(value) * jnp.log(1 + jnp.abs(value))

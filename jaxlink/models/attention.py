@@ -6,6 +6,7 @@ import jraph
 from jaxtyping import Array, Bool, Float, Int
 
 from jaxlink.config import RULES
+from jaxlink.models.dropout import Dropout
 
 EXCLUDED = -1e9
 """The score of an edge that is not there. It is finite because a softmax over nothing but -inf is NaN."""
@@ -17,6 +18,18 @@ def attend(
     """Eq. 12: a softmax over the real edges of each segment. A segment without any gets zeros."""
     masked = jnp.where(real[:, None], scores, EXCLUDED)
     return jraph.segment_softmax(masked, segments, count) * real[:, None]
+
+
+class Ends(nn.Module):
+    """W [parent || child] as W_parent and W_child, so that each is applied once a node and not once an edge."""
+
+    width: int
+
+    @nn.compact
+    def __call__(
+        self, nodes: Float[Array, "nodes features"]
+    ) -> tuple[Float[Array, "nodes width"], Float[Array, "nodes width"]]:
+        return nn.Dense(self.width, use_bias=False, name="parent")(nodes), nn.Dense(self.width, name="child")(nodes)
 
 
 class RuleBias(nn.Module):
@@ -42,8 +55,9 @@ class GraphAttention(nn.Module):
         (count, width), heads = nodes.shape, len(RULES)
         values = nn.Dense(heads * width, use_bias=False, name="values")(nodes).reshape(count, heads, width)
         # a^T [W h_i || W h_j] is a sum of one number for each end, so nothing wide is gathered.
-        a = self.param("a", nn.initializers.normal(width**-0.5), (2, 1, heads, width))
-        own, other = (values[None] * a).sum(axis=-1)
+        a = self.param("a", nn.initializers.normal(width**-0.5), (2, heads, width))
+        by_head = (a[..., None] * jnp.eye(heads)[None, :, None]).reshape(2, heads * width, heads)
+        own, other = jnp.split(values.reshape(count, -1) @ jnp.hstack(list(by_head)), 2, axis=1)
         scores = nn.leaky_relu(own[graph.receivers] + other[graph.senders], 0.2)
         if self.biased:
             scores = RuleBias(name="rules")(scores, graph.edges.rules)
@@ -73,7 +87,9 @@ class EdgeAttention(nn.Module):
     ) -> tuple[Float[Array, "nodes width"], Float[Array, "edges edge_width"]]:
         (count, width), edge_width = nodes.shape, edges.shape[1]
         normed = nn.LayerNorm(name="norm")(nodes)
-        hidden = PairLayer(edge_width, name="pair")(normed, edges, graph)
+        parent, child = Ends(edge_width, name="ends")(normed)
+        own = nn.Dense(edge_width, use_bias=False, name="own")(edges)
+        hidden = nn.relu(parent[graph.senders] + jnp.repeat(child, len(edges) // count, axis=0) + own)
         edges = edges + nn.Dense(edge_width, name="edge")(hidden)
         scores = nn.Dense(2 * self.heads, name="scores")(edges)
         upward = RuleBias(name="rules")(scores[:, : self.heads], graph.edges.rules)
@@ -83,24 +99,24 @@ class EdgeAttention(nn.Module):
         by_head = edges.reshape(len(edges), self.heads, -1)
         from_parents = (by_head * upward[..., None]).reshape(count, -1, edge_width).sum(axis=1)
         from_children = jraph.segment_sum((by_head * downward[..., None]).reshape(edges.shape), graph.senders, count)
-        messages = [normed, from_parents, nn.LayerNorm(name="children")(from_children)]
+        messages = [normed, from_parents, nn.LayerNorm(name="gathered")(from_children)]
         update = nn.relu(nn.Dense(2 * width, name="mix")(jnp.hstack(messages)))
-        update = nn.Dropout(self.dropout, deterministic=not training)(nn.Dense(width, name="node")(update))
+        update = Dropout(self.dropout)(nn.Dense(width, name="node")(update), training)
         return nodes + update, edges
 
 
-class PairLayer(nn.Module):
-    """relu(W [parent || child || edge]), with W split in three so that the ends are multiplied once a node."""
+class SiblingAttention(nn.Module):
+    """Tell each edge how far the child's neighbours believe in the same parent, so that a column or a list agrees."""
 
-    width: int
+    heads: int = 2
 
     @nn.compact
     def __call__(
-        self, nodes: Float[Array, "nodes features"], edges: Float[Array, "edges _"] | None, graph: jraph.GraphsTuple
-    ) -> Float[Array, "edges width"]:
-        parent = nn.Dense(self.width, use_bias=False, name="parent")(nodes)
-        child = nn.Dense(self.width, name="child")(nodes)
-        hidden = parent[graph.senders] + jnp.repeat(child, len(graph.senders) // len(nodes), axis=0)
-        if edges is not None:
-            hidden += nn.Dense(self.width, use_bias=False, name="edge")(edges)
-        return nn.relu(hidden)
+        self, edges: Float[Array, "edges edge_width"], graph: jraph.GraphsTuple
+    ) -> Float[Array, "edges edge_width"]:
+        count, k = len(graph.nodes.labels), graph.edges.siblings.shape[1]
+        scores = nn.Dense(self.heads + 1, name="scores")(edges)
+        weights = attend(scores[:, 1:], graph.edges.real, graph.receivers, count).reshape(count, k, self.heads)
+        beliefs = jnp.append(nn.sigmoid(scores[:, 0]) * graph.edges.real, 0.0)
+        agreement = beliefs.at[graph.edges.siblings].get(mode="promise_in_bounds").reshape(count, k, k) @ weights
+        return edges + nn.Dense(edges.shape[1], use_bias=False, name="edge")(3 * agreement.reshape(-1, self.heads))

@@ -6,11 +6,12 @@ import jraph
 
 from jaxlink.config import ModelConfig
 from jaxlink.form import LABELS
-from jaxlink.models.attention import EdgeAttention
+from jaxlink.models.attention import EdgeAttention, SiblingAttention
+from jaxlink.models.dropout import Dropout
 from jaxlink.models.embeddings import CharacterEmbedding, TextConvolution, character_mean, sinusoids
 from jaxlink.models.heads import LinkHead, Logits
 
-_FINEST = 12.0
+FINEST = 12.0
 """Coarse on purpose: fine positions let a network memorise its pages, and the edges hold the exact offsets."""
 
 
@@ -21,10 +22,10 @@ class DefaultModel(nn.Module):
     def __call__(self, graph: jraph.GraphsTuple, training: bool = False) -> Logits:
         config, characters = self.config, graph.nodes.characters
         embedded = CharacterEmbedding(config.character_width, kinds=True, name="characters")(characters)
-        text = [TextConvolution(config.width, name="text")(embedded, characters), character_mean(embedded, characters)]
+        text = [TextConvolution(config.filters, name="text")(embedded), character_mean(embedded, characters)]
         inputs = [
-            nn.Dropout(2 * config.dropout, deterministic=not training)(jnp.hstack(text)),
-            sinusoids(graph.nodes.layout, config.sinusoids, _FINEST) / 2,
+            Dropout(2 * config.dropout)(jnp.hstack(text), training),
+            sinusoids(graph.nodes.layout, config.sinusoids, FINEST) / 2,
             graph.nodes.shape - 1,
             3 * nn.one_hot(graph.nodes.labels, len(LABELS) + 1),
         ]
@@ -33,6 +34,8 @@ class DefaultModel(nn.Module):
         edges = nn.relu(nn.Dense(config.edge_width, name="edges")(edges))
         for layer in range(config.layers):
             nodes, edges = EdgeAttention(config.dropout, name=f"layer_{layer}")(nodes, edges, graph, training)
+            if layer and graph.edges.siblings.size:
+                edges = SiblingAttention(name=f"siblings_{layer}")(edges, graph)
         nodes = nn.LayerNorm(name="norm")(nodes)
         logits = LinkHead(config.edge_width, config.links == "softmax", name="links")(nodes, edges, graph)
         return logits._replace(labels=nn.Dense(len(LABELS), name="labels")(nodes))

@@ -17,9 +17,8 @@ def sinusoids(values: Float[Array, "nodes values"], size: int, finest: float) ->
 def character_mean(
     embedded: Float[Array, "nodes characters width"], characters: Int[Array, "nodes characters"]
 ) -> Float[Array, "nodes width"]:
-    """One vector for a text: the mean over its characters, without the padding."""
-    present = (characters > 0)[..., None]
-    return (embedded * present).sum(axis=1) / jnp.maximum(present.sum(axis=1), 1)
+    """One vector for a text: the mean over its characters. Padding is embedded as zeros."""
+    return embedded.sum(axis=1) / jnp.maximum((characters > 0).sum(axis=1, keepdims=True), 1)
 
 
 class CharacterEmbedding(nn.Module):
@@ -33,7 +32,7 @@ class CharacterEmbedding(nn.Module):
         table = self.param("table", nn.initializers.normal(0.2 if self.kinds else 1.0), (VOCABULARY, self.width))
         if self.kinds:
             table += self.param("kinds", nn.initializers.normal(0.5), (KINDS, self.width))[KIND_OF]
-        return table[characters]
+        return jnp.where(characters[..., None] > 0, table.at[characters].get(mode="promise_in_bounds"), 0)
 
 
 class TextConvolution(nn.Module):
@@ -42,10 +41,7 @@ class TextConvolution(nn.Module):
     width: int
 
     @nn.compact
-    def __call__(
-        self, embedded: Float[Array, "nodes characters features"], characters: Int[Array, "nodes characters"]
-    ) -> Float[Array, "nodes width"]:
+    def __call__(self, embedded: Float[Array, "nodes characters features"]) -> Float[Array, "nodes width"]:
         # A product with stacked windows: XLA's CPU convolution is far slower, above all backwards.
         windows = jnp.concatenate([embedded[:, :-2], embedded[:, 1:-1], embedded[:, 2:]], axis=-1)
-        responses = nn.Dense(self.width, name="filters")(windows)
-        return jnp.where(characters[:, 1:-1, None] > 0, responses, 0.0).max(axis=1)
+        return nn.Dense(self.width, use_bias=False, name="filters")(windows).max(axis=1)

@@ -1,13 +1,17 @@
 """From node and edge states to scores for links and labels."""
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 import flax.linen as nn
+import jax
 import jax.numpy as jnp
 import jraph
-from jaxtyping import Array, Float
+from jaxtyping import Array, Bool, Float
 
-from jaxlink.models.attention import EXCLUDED, PairLayer
+from jaxlink.models.attention import EXCLUDED, Ends
+
+_EDGES_AT_ONCE = 1024
 
 
 class Logits(NamedTuple):
@@ -23,14 +27,43 @@ class LinkHead(nn.Module):
 
     width: int
     softmax: bool
+    sparse: bool = False
+    """Skip the edges that are not real, which pays where the head is wide and a filter has removed most."""
 
     @nn.compact
     def __call__(
         self, nodes: Float[Array, "nodes features"], edges: Float[Array, "edges _"] | None, graph: jraph.GraphsTuple
     ) -> Logits:
-        hidden = PairLayer(self.width, name="pair")(nodes, edges, graph)
-        scores = nn.Dense(1 + self.softmax, name="scores")(hidden)
-        scores = jnp.where(graph.edges.real[:, None], scores, EXCLUDED).reshape(len(nodes), -1, scores.shape[1])
+        parent, child = Ends(self.width, name="ends")(nodes)
+        kernel, outputs = nn.initializers.lecun_normal(), 1 + self.softmax
+        own = None if edges is None else self.param("own", kernel, (edges.shape[1], self.width))
+        out, bias = (
+            self.param("out", kernel, (self.width, outputs)),
+            self.param("bias", nn.initializers.zeros, (1, outputs)),
+        )
+
+        def score(chosen: Array | slice) -> Float[Array, "chosen outputs"]:
+            hidden = parent[graph.senders[chosen]] + child[graph.receivers[chosen]]
+            return nn.relu(hidden if edges is None else hidden + edges[chosen] @ own) @ out + bias
+
+        scores = _over_real(score, graph.edges.real, outputs) if self.sparse else score(slice(None))
+        scores = jnp.where(graph.edges.real[:, None], scores, EXCLUDED).reshape(len(nodes), -1, outputs)
         if not self.softmax:
             return Logits(scores[..., 0], None)
+        # Few candidates are parents, so the sigmoid starts low.
         return Logits(scores[..., 0] - 3, jnp.hstack([scores[..., 1], nn.Dense(1, name="orphan")(nodes)]))
+
+
+def _over_real(
+    score: Callable[[Array], Array], real: Bool[Array, "edges"], outputs: int
+) -> Float[Array, "edges outputs"]:
+    """Score the real edges a chunk at a time, which also keeps the wide hidden layer in the processor's cache."""
+    chunks = -(-len(real) // _EDGES_AT_ONCE)
+    order = jnp.flatnonzero(real, size=chunks * _EDGES_AT_ONCE).reshape(chunks, _EDGES_AT_ONCE)
+
+    @jax.checkpoint
+    def run(chunk: tuple[Array, Array]) -> Array:
+        return jax.lax.cond(chunk[1], score, lambda _: jnp.zeros((_EDGES_AT_ONCE, outputs)), chunk[0])
+
+    scores = jax.lax.map(run, (order, jnp.arange(chunks) * _EDGES_AT_ONCE < real.sum()))
+    return scores.reshape(-1, outputs)[jnp.maximum(jnp.cumsum(real) - 1, 0)]

@@ -41,13 +41,23 @@ def linking_example(form: Form, characters: int) -> Example:
     return _example(*encode_entities(form, characters), links, [entity.label for entity in form.entities])
 
 
+def _continuations(own: list[pieces.Piece]) -> list[tuple[int, int]]:
+    """A piece continues the one before it. The first of a line continues the nearest of the line above, since that
+    line's end can be too far off to be a candidate."""
+    lines = pieces.lines(own)
+    links = [link for line in lines for link in pairwise(line)]
+    for above, (first, *_) in pairwise(lines):
+        start = own[first].box[0]
+        links.append((min((abs(own[index].box[0] - start), index) for index in above)[1], first))
+    return links
+
+
 def grouping_example(form: Form, characters: int) -> Example:
-    """A piece's parent is the piece before it in its entity."""
     cut: list[pieces.Piece] = []
     links, labels = [], []
     for entity in form.entities:
         own = pieces.cut(entity.runs(), form.angle)
-        links += list(pairwise(len(cut) + index for index in pieces.in_reading_order(own)))
+        links += [(len(cut) + parent, len(cut) + child) for parent, child in _continuations(own)]
         labels += [entity.label] * len(own)
         cut += own
     return _example(*encode_pieces(cut, characters), links, labels)

@@ -63,7 +63,7 @@ def step(
     model: ModelConfig,
     config: TrainingConfig,
 ) -> tuple[State, losses.Scalar]:
-    key = jax.random.fold_in(jax.random.key(seed, impl="rbg"), state.steps)
+    key = jax.random.fold_in(jax.random.key(seed), state.steps)
     value, gradients = jax.value_and_grad(loss)(state.params, graph, targets, model, key)
     updates, moments = optimiser(config, rate).update(gradients, state.optimiser, state.params)
     params: Any = optax.apply_updates(state.params, updates)

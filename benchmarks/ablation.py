@@ -1,0 +1,84 @@
+"""What each part is worth, with labels given: `python -m benchmarks.ablation [STUDY]...`.
+
+The paper's model is narrowed and both are trained briefly, so that a row takes about a minute on one core.
+"""
+
+import hashlib
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+import jaxlink
+from benchmarks.runs import LINKING_ONLY, PAPER, markdown, trained
+from jaxlink.datasets import catalogue
+from jaxlink.training import data
+
+Row = tuple[Path | None, tuple[str, ...]]
+
+_NARROW = ("model.width=128", "model.sinusoids=128", "training.learning_rate=1e-3", "training.epochs=40")
+_BRIEF = ("training.epochs=40", LINKING_ONLY)
+_WITHOUT = {
+    "all three rules": (),
+    # The largest FUNSD page has 181 entities, so 192 candidates are all of them.
+    "without distance and KNN": ('graph.rules=["interference","standardization"]', "graph.neighbours=192"),
+    "without interference": ('graph.rules=["distance","standardization"]',),
+    "without standardization": ('graph.rules=["distance","interference"]',),
+}
+_STEPS = {
+    "the paper's model": (),
+    "+ pair geometry in the scorer": ("graph.geometry=true",),
+    "+ a softmax over each child's parents": ("model.links=softmax",),
+    "+ augmentation, a higher rate, averaging": (
+        "training.augment=true", "training.learning_rate=4e-3", "training.warmup=0.03", "training.averaging=0.995",
+    ),
+}  # fmt: skip
+_READINGS = {
+    "as chosen": (),
+    "literal Eq. 14: the scorer sees no edges": ("model.scorer_sees_edges=false",),
+    "Eq. 10 removes same-class edges only": ("graph.class_filter=remove",),
+    "Eq. 10 only zeroes their features": ("graph.class_filter=zero",),
+    "Eq. 12 sums over a node's neighbours": ("model.attention_sum=neighbours",),
+    "no residual connections": ("model.residual=false",),
+}
+
+
+def _studies() -> dict[str, dict[str, Row]]:
+    ladder: dict[str, Row] = {}
+    settings = _NARROW
+    for name, more in _STEPS.items():
+        settings += more
+        ladder[name] = (PAPER, settings)
+    ladder["+ edge states, labels as input, layout candidates"] = (None, (*_BRIEF, "graph.siblings=false"))
+    ladder["+ sibling attention: the default model"] = (None, _BRIEF)
+    # The default's rank features cost the square of its candidates, so it keeps them when it loses the distance rule.
+    default = {name.removesuffix(" and KNN"): (None, _BRIEF + more[:1]) for name, more in _WITHOUT.items()}
+    return {
+        "rules-paper": {name: (PAPER, _NARROW + more) for name, more in _WITHOUT.items()},
+        "rules-default": dict(default),
+        "readings": {name: (PAPER, _NARROW + more) for name, more in _READINGS.items()},
+        "ladder": ladder,
+    }
+
+
+def main(
+    studies: Annotated[list[str] | None, typer.Argument(help=", ".join(_studies()))] = None,
+    out: Path = Path("runs/ablation"),
+) -> None:
+    test = catalogue.load("funsd", "test")
+    _, held = data.split(catalogue.load("funsd", "train"), jaxlink.Config().data.validation)
+    for study in studies or _studies():
+        rows = []
+        for name, (file, settings) in _studies()[study].items():
+            # Rows with the same settings share one run.
+            linker = trained(out / hashlib.sha256(repr(settings).encode()).hexdigest()[:8], "funsd", file, settings)
+            scores = [
+                jaxlink.evaluate(linker, held).f1,
+                *(s.f1 for s in jaxlink.evaluate(linker, test).scores.values()),
+            ]
+            rows.append((name, *(f"{score:.1f}" for score in scores)))
+        print(markdown((study, "validation `all`", "test `all`", "`qa`", "`geolayoutlm`"), rows), flush=True)
+
+
+if __name__ == "__main__":
+    typer.run(main)

@@ -1,0 +1,196 @@
+"""JAX and PyTorch side by side: `python -m benchmarks.compare`. It writes a table and a chart.
+
+Each contestant runs in a process of its own, one after the other. All start from the same weights and train on the same
+graphs, which are built beforehand and are not timed. Pages are counted without padding.
+"""
+
+import json
+import os
+import resource
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from benchmarks.runs import PAPER, markdown
+
+CONTESTANTS = {
+    "jax": "jaxlink (JAX)",
+    "literal": "PyTorch, as written",
+    "eager": "PyTorch, tuned, eager",
+    "compiled": "PyTorch, tuned, compiled",
+}
+_INFERENCE_ROUNDS = 5
+
+
+class Jax:
+    def __init__(self, params: Any, stage: Any) -> None:
+        from jaxlink.training import step
+
+        self.stage, self.state = stage, step.start(params, stage.training)
+
+    def prepare(self, graph: Any, targets: Any) -> tuple[Any, ...]:
+        import jax
+
+        return jax.block_until_ready((graph, jax.device_put(targets)))
+
+    def train(self, batches: list[Any], rates: list[float]) -> None:
+        from jaxlink.training import step
+
+        for batch, rate in zip(batches, rates, strict=True):
+            self.state, loss = step.step(self.state, *batch, rate, 0, self.stage.model, self.stage.training)
+        loss.block_until_ready()
+
+    def infer(self, batches: list[Any]) -> None:
+        import jax
+
+        from jaxlink.network import probabilities
+
+        jax.block_until_ready([probabilities(self.state.params, graph, self.stage.model) for graph, _ in batches])
+
+    def weights(self) -> Any:
+        return self.state.weights
+
+
+class Torch:
+    def __init__(self, params: Any, stage: Any, way: str) -> None:
+        from benchmarks.twin import models, training
+
+        tuned = way != "literal"
+        self.trainer = training.Trainer(models.from_jax(params, stage, tuned), stage.training, tuned, way == "compiled")
+
+    def prepare(self, graph: Any, targets: Any) -> tuple[Any, ...]:
+        from benchmarks.twin import graphs
+
+        converted = graphs.convert(graph)
+        return converted, graphs.gold(converted, targets)
+
+    def train(self, batches: list[Any], rates: list[float]) -> None:
+        for batch, rate in zip(batches, rates, strict=True):
+            self.trainer.step(*batch, rate)
+
+    def infer(self, batches: list[Any]) -> None:
+        for graph, _ in batches:
+            self.trainer.predict(graph)
+
+    def weights(self) -> Any:
+        from benchmarks.twin import models
+
+        return models.to_jax(self.trainer.weights())
+
+
+def _seconds(action: Callable[[], object]) -> float:
+    started = time.perf_counter()
+    action()
+    return time.perf_counter() - started
+
+
+def measure(model: str, contestant: str, dataset: str, epochs: int) -> dict[str, Any]:
+    from jaxlink import checkpoint, evaluation, network, runtime
+    from jaxlink.config import Config
+    from jaxlink.datasets import catalogue
+    from jaxlink.graph.edges import connect
+    from jaxlink.linker import Linker
+    from jaxlink.training import data, examples, step, validation
+    from jaxlink.training.batches import Batches
+
+    runtime.prepare()  # Its allocator settings serve PyTorch as much as JAX.
+    config = Config().updated(PAPER if model == "paper" else None, [f"training.epochs={epochs}"])
+    stage, test = config.stages()["linking"], catalogue.load(dataset, "test")
+    learned, held = data.split(catalogue.load(dataset, "train"), config.data.validation)
+    params = network.initial_params(stage, 0)
+    runner = Jax(params, stage) if contestant == "jax" else Torch(params, stage, contestant)
+
+    def packs(forms: list[Any], number: int, stage: Any) -> list[Any]:
+        pool = [examples.linking_example(form, stage.graph.characters) for form in forms]
+        drawn = Batches(pool, [1] * len(pool), stage, 0).epoch(number)
+        return [runner.prepare(connect(pack, stage.graph), targets) for pack, targets in drawn]
+
+    training = []
+    for epoch in range(epochs):
+        batches = packs(learned, epoch + 1, stage)
+        rates = [step.learning_rate(stage.training, (epoch + i / len(batches)) / epochs) for i in range(len(batches))]
+        training.append(_seconds(partial(runner.train, batches, rates)))
+    batches = packs(test, 0, config.updated(None, ["training.augment=false", "training.hide_labels=0"]))
+    inference = [_seconds(partial(runner.infer, batches)) for _ in range(1 + _INFERENCE_ROUNDS)]
+    steady = [statistics.median(times[1:]) for times in (training, inference)]
+    memory = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
+    weights = {"linking": runner.weights()}
+    card = validation.with_threshold(checkpoint.Card(config=config), weights, held)
+    return {
+        "model": model,
+        "contestant": contestant,
+        "epochs": epochs,
+        "f1": evaluation.evaluate(Linker(card, weights), test, "labels").f1,
+        "training": len(learned) / steady[0],
+        "inference": len(test) / steady[1],
+        "compile": max(training[0] + inference[0] - sum(steady), 0),
+        "memory": memory,
+    }
+
+
+def _in_own_process(*arguments: Any) -> dict[str, Any]:
+    code = f"import json, benchmarks.compare as c; print(json.dumps(c.measure(*{arguments!r})))"
+    with tempfile.TemporaryDirectory() as cold:
+        environment = os.environ | {"JAXLINK_COMPILATION_CACHE": "0", "TORCHINDUCTOR_CACHE_DIR": cold}
+        done = subprocess.run([sys.executable, "-c", code], env=environment, check=True, stdout=subprocess.PIPE)
+    return json.loads(done.stdout)
+
+
+def _table(results: list[dict[str, Any]]) -> str:
+    header = ("model", "", "F1", "training pages/s", "inference pages/s", "compile s", "peak MB")
+    rows = []
+    for model in dict.fromkeys(result["model"] for result in results):
+        own = {result["contestant"]: result for result in results if result["model"] == model}
+        for name, result in own.items():
+            figures = [f"{result[key]:.1f}" for key in ("f1", "training", "inference", "compile")]
+            rows.append((model, CONTESTANTS[name], *figures, f"{result['memory']:.0f}"))
+        tuned = [own[name] for name in ("eager", "compiled") if name in own]
+        if tuned and "jax" in own:
+            ratios = [own["jax"][key] / max(result[key] for result in tuned) for key in ("training", "inference")]
+            rows.append((model, "**JAX / best tuned**", "", *(f"**{ratio:.2f}x**" for ratio in ratios), "", ""))
+    return markdown(header, rows)
+
+
+def _chart(results: list[dict[str, Any]], path: Path) -> None:
+    from matplotlib.figure import Figure
+
+    models = list(dict.fromkeys(result["model"] for result in results))
+    figure = Figure(figsize=(10, 2.2 * len(models)), layout="constrained")
+    for model, row in zip(models, figure.subplots(len(models), 2, squeeze=False, sharey=True), strict=True):
+        own = [result for result in results if result["model"] == model][::-1]
+        colours = ["tab:blue" if result["contestant"] == "jax" else "tab:orange" for result in own]
+        for key, axes in zip(("training", "inference"), row, strict=True):
+            bars = axes.barh([CONTESTANTS[r["contestant"]] for r in own], [r[key] for r in own], color=colours)
+            axes.bar_label(bars, fmt="%.0f", padding=3)
+            axes.set_title(f"{model} model: {key}, pages/s")
+            axes.margins(x=0.12)
+    figure.savefig(path, dpi=80)
+
+
+def main(
+    dataset: str = "funsd",
+    out: Path = Path("runs/compare"),
+    default_epochs: Annotated[int, typer.Option(min=2)] = 12,
+    paper_epochs: Annotated[int, typer.Option(min=2)] = 3,
+    model: Annotated[list[str] | None, typer.Option(help="default or paper")] = None,
+    contestant: Annotated[list[str] | None, typer.Option(help=", ".join(CONTESTANTS))] = None,
+) -> None:
+    epochs = {"default": default_epochs, "paper": paper_epochs}
+    results = [_in_own_process(m, c, dataset, epochs[m]) for m in model or epochs for c in contestant or CONTESTANTS]
+    out.mkdir(parents=True, exist_ok=True)
+    (out / "results.json").write_text(json.dumps(results, indent=2))
+    (out / "table.md").write_text(_table(results))
+    _chart(results, out / "chart.png")
+    print(_table(results))
+
+
+if __name__ == "__main__":
+    typer.run(main)

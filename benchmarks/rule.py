@@ -1,0 +1,55 @@
+"""A baseline without learning, given labels: `python -m benchmarks.rule`.
+
+An answer belongs to the nearest question to its left in the same row, else to the nearest above it in the same
+column. A question belongs to a header in the same way. The tolerances are tuned on the training split.
+"""
+
+from dataclasses import replace
+from itertools import product
+
+import numpy as np
+import typer
+
+from benchmarks.runs import markdown, with_interval
+from jaxlink import evaluation, geometry, metrics
+from jaxlink.datasets import catalogue
+from jaxlink.form import Form, Link
+
+_OVERLAPS = (-0.5, 0.0, 0.3)
+_REACHES = (0.0, 3.0, 10.0, 100.0)
+
+
+def link(form: Form, overlap: float, header_reach: float) -> Form:
+    """`overlap` is the least shared height of a row, and `header_reach` the farthest a header goes, in text heights."""
+    boxes = geometry.normalise(geometry.as_array(entity.box for entity in form.entities))
+    labels = np.array([entity.label for entity in form.entities])
+    centres, links = (boxes[:, :2] + boxes[:, 2:]) / 2, []
+    for parent_label, child_label, reach in (("question", "answer", np.inf), ("header", "question", header_reach)):
+        for child in np.flatnonzero(labels == child_label):
+            across, down = (np.minimum(boxes[child, 2:], boxes[:, 2:]) - np.maximum(boxes[child, :2], boxes[:, :2])).T
+            gap = np.hypot(across.clip(max=0), down.clip(max=0))
+            left, above = (centres < centres[child]).T
+            for place in (left & (down > overlap), above & (across > 0), gap < 3):
+                fitting = place & (labels == parent_label) & (gap < reach)
+                if fitting.any():
+                    links.append(
+                        Link(form.entities[np.where(fitting, gap, np.inf).argmin()].id, form.entities[child].id)
+                    )
+                    break
+    return replace(form, links=tuple(links))
+
+
+def main(dataset: str = "funsd") -> None:
+    training, test = (catalogue.load(dataset, split) for split in ("train", "test"))
+
+    def merit(setting: tuple[float, float]) -> float:
+        return metrics.f1([metrics.match_links(form, link(form, *setting), "all") for form in training])
+
+    best = max(product(_OVERLAPS, _REACHES), key=merit)
+    report = evaluation.score(test, [link(form, *best) for form in test], "labels")
+    print(f"{dataset}, labels given; overlap {best[0]} and header reach {best[1]}, tuned on the training split")
+    print(markdown(list(report.scores), [[with_interval(score) for score in report.scores.values()]]))
+
+
+if __name__ == "__main__":
+    typer.run(main)

@@ -1,0 +1,148 @@
+"""The bundled model, as a library user calls it."""
+
+import json
+import math
+import random
+import shutil
+import socket
+from dataclasses import replace
+
+import pytest
+
+import jaxlink
+from jaxlink import Entity, Form, JaxlinkError, Linker, Word, checkpoint, geometry
+from jaxlink.datasets.synthetic import generate
+from tests.making import SMALL, ends, line, texts
+
+
+def disguise(form, scale):
+    """The same page without links, shuffled, renumbered and rescaled."""
+
+    def move(item):
+        return replace(item, box=tuple(scale * edge + 3 for edge in item.box))
+
+    entities = [replace(move(e), id=f"e{-e.id}", words=tuple(map(move, e.words))) for e in form.entities]
+    return Form(tuple(random.Random(0).sample(entities, len(entities))))
+
+
+@pytest.mark.parametrize("given", ["labels", "entities"])
+@pytest.mark.parametrize("scale", [1 / 72, 4.1])
+def test_links_order_ids_and_unit_of_the_input_change_no_link(bundled, forms, given, scale):
+    disguised = bundled.predict([disguise(form, scale) for form in forms], given)
+    for plain, other in zip(bundled.predict(forms, given), disguised, strict=True):
+        assert {(f"e{-parent}", f"e{-child}") for parent, child in ends(plain)} == ends(other)
+
+
+def test_order_and_unit_of_words_change_no_pair(bundled, forms):
+    disguised = bundled.predict([disguise(form, 4.1) for form in forms], "words")
+    for plain, other in zip(bundled.predict(forms, "words"), disguised, strict=True):
+        assert sorted(map(str, texts(plain))) == sorted(map(str, texts(other)))
+
+
+def test_labels_that_are_not_given_are_not_seen(bundled, forms):
+    wrong = [replace(form, entities=tuple(replace(e, label="other") for e in form.entities)) for form in forms]
+    assert bundled.predict(wrong, "entities") == bundled.predict(forms, "entities")
+
+
+@pytest.mark.parametrize(("given", "least"), [("labels", 93), ("entities", 85), ("words", 75)])
+def test_it_links_generated_forms_that_it_has_not_seen(bundled, forms, given, least):
+    assert jaxlink.evaluate(bundled, forms, given).f1 > least
+
+
+ODD_PAGES = {
+    "keys only": [e for e in SMALL.entities if e.label == "question"],
+    "blank text": [replace(e, text=" ") for e in SMALL.entities],
+    "zero area": [replace(e, box=e.box[:2] * 2) for e in SMALL.entities],
+    "one point": [replace(e, box=(0, 0, 0, 0)) for e in SMALL.entities],
+    "identical boxes": [replace(e, box=(1, 1, 9, 9)) for e in SMALL.entities],
+    "one far away": [*SMALL.entities, Entity(50, "x", (-1e12, 1e12, 1e13, 1e13), "answer")],
+    "unseen scripts": [replace(e, text="ᚠᛇ𓀀😀\ud800") for e in SMALL.entities],
+}
+
+
+@pytest.mark.parametrize("given", ["labels", "entities", "words"])
+@pytest.mark.parametrize("name", ODD_PAGES)
+def test_odd_pages_keep_their_text_and_give_no_nan(bundled, name, given):
+    page = bundled.predict(Form(tuple(ODD_PAGES[name])), given)
+    assert all(math.isfinite(item.score) for item in (*page.entities, *page.links))
+    before, after = (
+        "".join(e.text for e in entities).replace(" ", "") for entities in (ODD_PAGES[name], page.entities)
+    )
+    assert sorted(before) == sorted(after)
+
+
+def test_reversed_boxes_negative_coordinates_and_capital_labels(bundled):
+    odd = [Entity(e.id, e.text, tuple(e.box[i] - 500 for i in (2, 3, 0, 1)), e.label.upper()) for e in SMALL.entities]
+    assert texts(bundled.predict(Form(tuple(odd)))) == [("Lot No:", "007"), ("Size:", '3/4"'), ("Shift:", None)]
+
+
+LINES = (
+    line("Lot No: A-1042", 20, 20), line("Time: 10:30", 300, 20),
+    line("Web: https://example.org/a", 20, 50), line("Result: NA", 300, 50),
+    line("Address:", 20, 80), line("4 Quay Street", 110, 80), line("Hull HU1 2AB", 110, 95), line("Code: 007", 300, 80),
+)  # fmt: skip
+
+
+@pytest.mark.parametrize("angle", [0, 4, -5, 90, 180])
+def test_lines_are_split_and_joined_however_the_page_lies(bundled, angle):
+    boxes = geometry.turned(geometry.as_array(word.box for word in LINES), angle).tolist()
+    page = Form(words=tuple(Word(word.text, box) for word, box in zip(LINES, boxes, strict=True)), angle=angle)
+    assert texts(bundled.predict(page)) == [
+        ("Lot No:", "A-1042"), ("Time:", "10:30"), ("Web:", "https://example.org/a"), ("Result:", "NA"),
+        ("Address:", "4 Quay Street Hull HU1 2AB"), ("Code:", "007"),
+    ]  # fmt: skip
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        [("姓名：", "王小明"), ("电话：", "13800001111"), ("日期：", "2024年3月1日")],
+        [("氏名：", "山田太郎"), ("数量：", "12"), ("発行日：", "2024/03/01")],
+    ],
+)
+def test_chinese_and_japanese(bundled, rows):
+    words = [
+        Word(key + value, (0, 30 * row, 12 * len(key) + 9 * len(value), 30 * row + 12))
+        for row, (key, value) in enumerate(rows)
+    ]
+    assert texts(bundled.predict(Form(words=tuple(words)))) == rows
+
+
+def test_a_page_of_600_pairs_gives_600(bundled):
+    fields = [
+        (f"{random.Random(n).choice(['Lot', 'Part No', 'Code', 'Weight'])}:", f"{1000 + 7 * n}") for n in range(600)
+    ]
+    words = []
+    for n, (key, value) in enumerate(fields):
+        x, y = 220 * (n % 6), 24 * (n // 6)
+        words += [line(key, x, y), line(value, x + 70, y)]
+    assert texts(bundled.predict(Form(words=tuple(words)))) == fields
+
+
+def test_a_page_past_the_limit_is_refused():
+    with pytest.raises(JaxlinkError, match="20,001 words; the limit is 20,000"):
+        Form(words=(line("a", 0, 0),) * 20_001)
+
+
+def test_scores_are_calibrated(bundled):
+    assert jaxlink.evaluate(bundled, generate(60, "calibration"), "words").scores["pairs"].calibration_error < 15
+
+
+def test_prediction_opens_no_socket(monkeypatch):
+    monkeypatch.setattr(socket, "socket", None)
+    assert texts(Linker.load().predict(SMALL, "words"))[0] == ("Lot No:", "007")
+
+
+def test_the_bundled_model_is_small_and_names_its_data(bundled):
+    assert sum(file.stat().st_size for file in checkpoint.locate("default").iterdir()) < 10e6
+    assert "non-commercial" in {source.name: source.terms for source in bundled.card.trained_on}["funsd"]
+
+
+def test_a_damaged_or_newer_model_is_refused(tmp_path):
+    folder = shutil.copytree(checkpoint.locate("default"), tmp_path / "model")
+    (folder / "weights.safetensors").write_bytes(b"cut")
+    with pytest.raises(JaxlinkError, match="weights.safetensors: is damaged"):
+        Linker.load(folder)
+    (folder / "model.json").write_text(json.dumps({"format": 99}))
+    with pytest.raises(JaxlinkError, match="has model format 99"):
+        Linker.load(folder)
