@@ -90,7 +90,7 @@ class Config(Stage):
 
     data: DataConfig = DataConfig()
     grouping: Stage = Stage(
-        graph=GraphConfig(characters=12, neighbours=10, candidates="reading", siblings=False),
+        graph=GraphConfig(characters=12, neighbours=10, candidates="reading"),
         model=ModelConfig(width=64),
         training=TrainingConfig(epochs=40, hide_labels=1.0),
     )

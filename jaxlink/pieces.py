@@ -61,8 +61,14 @@ def cut(words: Sequence[Word], angle: float) -> list[Piece]:
     boxes = geometry.upright(geometry.as_array(word.box for word in words), angle).tolist()
     for word, box in zip(words, boxes, strict=True):
         spans = [match.span() for match in _PIECE.finditer(word.text) if not match["leader"]]
+        if spans and len(word.text) > 3 and _stands(box) and not _IS_UNSPACED(word.text):
+            spans = [(spans[0][0], spans[-1][1])]  # Text that runs up a margin is not cut.
         pieces += [Piece(word, *span, part) for span, part in zip(spans, _share(word.text, box, spans), strict=True)]
     return pieces
+
+
+def _stands(box: Box) -> bool:
+    return box[3] - box[1] > 1.5 * (box[2] - box[0])
 
 
 def _share(text: str, box: Box, spans: list[tuple[int, int]]) -> list[Box]:
@@ -72,7 +78,7 @@ def _share(text: str, box: Box, spans: list[tuple[int, int]]) -> list[Box]:
         return [(left, top, right, bottom)]
     edges = np.array([0, *accumulate(map(character_width, text))])
     shares = (edges / (edges[-1] or 1))[np.array(spans, int).reshape(-1, 2)]
-    if bottom - top > 1.5 * (right - left) and _IS_UNSPACED(text):
+    if _stands(box) and _IS_UNSPACED(text):
         return [(left, start, right, end) for start, end in (top + shares * (bottom - top)).tolist()]
     if _right_to_left(text):
         shares = 1 - shares[:, ::-1]

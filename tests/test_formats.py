@@ -41,19 +41,46 @@ FUNSD = [row | {"text": text, "box": box} for row, (text, box) in zip(ROWS, WORD
 TSV_HEADER = "level\tpage_num\tblock_num\tpar_num\tline_num\tword_num\tleft\ttop\twidth\theight\tconf\ttext\n"
 FILES = {
     "funsd": ("labels", dumps({"form": FUNSD})),
-    "xfund": ("labels", dumps({"documents": [{"id": "a", "img": {"fname": "a.jpg", "width": 9, "height": 9}, "document": FUNSD}]})),
-    "paddle kie": ("labels", label_line([r | {"transcription": t, "points": quad(b, 2)} for r, (t, b) in zip(ROWS, WORDS, strict=True)])),
-    "paddle output": ("labels", label_line({"ocr_info": [{"transcription": t, "bbox": b, "pred": "ANSWER"} for t, b in WORDS]})),
-    "ppocrlabel": ("words", label_line([{"transcription": t, "points": quad(b, 1), "key_cls": "None"} for t, b in WORDS])),
-    "own classes": ("entities", label_line([{"transcription": t, "points": quad(b), "key_cls": "lot_no"} for t, b in WORDS])),
-    "paddle 3": ("words", dumps({"res": {"rec_texts": [t for t, _ in WORDS], "rec_polys": [quad(b) for _, b in WORDS], "dt_polys": [quad((0, 0, 1, 1))] * 5}})),
+    "xfund": (
+        "labels",
+        dumps({"documents": [{"id": "a", "img": {"fname": "a.jpg", "width": 9, "height": 9}, "document": FUNSD}]}),
+    ),
+    "paddle kie": (
+        "labels",
+        label_line([r | {"transcription": t, "points": quad(b, 2)} for r, (t, b) in zip(ROWS, WORDS, strict=True)]),
+    ),
+    "paddle output": (
+        "labels",
+        label_line({"ocr_info": [{"transcription": t, "bbox": b, "pred": "ANSWER"} for t, b in WORDS]}),
+    ),
+    "ppocrlabel": (
+        "words",
+        label_line([{"transcription": t, "points": quad(b, 1), "key_cls": "None"} for t, b in WORDS]),
+    ),
+    "own classes": (
+        "entities",
+        label_line([{"transcription": t, "points": quad(b), "key_cls": "lot_no"} for t, b in WORDS]),
+    ),
+    "paddle 3": (
+        "words",
+        dumps(
+            {
+                "res": {
+                    "rec_texts": [t for t, _ in WORDS],
+                    "rec_polys": [quad(b) for _, b in WORDS],
+                    "dt_polys": [quad((0, 0, 1, 1))] * 5,
+                }
+            }
+        ),
+    ),
     "rapidocr": ("words", dumps([{"txt": t, "box": quad(b), "score": 0.9} for t, b in WORDS])),
     "tesseract": (
         "words",
-        TSV_HEADER + "1\t1\t0\t0\t0\t0\t0\t0\t200\t100\t-1\t\n5\t1\t9\t1\t1\t1\t0\t0\t5\t5\t95\t \n"
+        TSV_HEADER
+        + "1\t1\t0\t0\t0\t0\t0\t0\t200\t100\t-1\t\n5\t1\t9\t1\t1\t1\t0\t0\t5\t5\t95\t \n"
         + "".join(f"5\t1\t1\t1\t{b[1]}\t1\t{b[0]}\t{b[1]}\t{b[2] - b[0]}\t12\t95\t{t}\n" for t, b in WORDS),
     ),
-}  # fmt: skip
+}
 
 
 @pytest.mark.parametrize(("encoding", "newline"), [("utf-8", "\n"), ("utf-8-sig", "\r\n"), ("utf-16", "\r\n")])
@@ -98,7 +125,23 @@ def test_bad_content_is_named(tmp_path, data, cause):
         jaxlink.read(save_json(tmp_path / "bad.json", data))
 
 
-KEYS = ["form", "documents", "document", "Blocks", "entities", "relations", "img", "res", "rec_texts", "rec_polys", "txt", "box", "text", "id", "linking"]
+KEYS = [
+    "form",
+    "documents",
+    "document",
+    "Blocks",
+    "entities",
+    "relations",
+    "img",
+    "res",
+    "rec_texts",
+    "rec_polys",
+    "txt",
+    "box",
+    "text",
+    "id",
+    "linking",
+]
 anything = st.recursive(
     st.none() | st.booleans() | st.integers() | st.floats() | st.text(max_size=3),
     lambda inner: st.lists(inner, max_size=4) | st.dictionaries(st.sampled_from(KEYS), inner, max_size=4),

@@ -11,9 +11,9 @@ import numpy as np
 from jaxtyping import Int
 
 _SIZES = {
-    "padding": 1, "begin": 1, "cut": 1, "end": 1, "space": 2, "digit": 11, "capital": 27, "small": 27, "other capital": 128,
-    "other small": 128, "letter": 512, "ideograph": 2931, "colon": 2, "tick": 2, "box": 2, "currency": 2,
-    "punctuation": 188, "symbol": 128,
+    "padding": 1, "begin": 1, "cut": 1, "end": 1, "space": 2, "digit": 11, "capital": 27, "small": 27,
+    "other capital": 128, "other small": 128, "letter": 512, "ideograph": 2931, "colon": 2, "tick": 2, "box": 2,
+    "currency": 2, "punctuation": 188, "symbol": 128,
 }  # fmt: skip
 _STARTS = dict(zip(_SIZES, np.cumsum([0, *_SIZES.values()]).tolist(), strict=False))
 

@@ -53,8 +53,9 @@ def garble(ids: Int[np.ndarray, "nodes length"], random: np.random.Generator) ->
 
 
 def hide_labels(example: Example, chance: float, random: np.random.Generator) -> Example:
-    """Hide a page's labels with some chance; now and then a few stay, as a PDF's filled fields do."""
+    """Hide a page's labels with some chance; now and then some classes stay, as a PDF's filled fields do."""
     if random.random() >= chance:
         return example
-    hidden = random.random(len(example.page.labels)) >= (0.3 if random.random() < 0.1 else 0)
+    kept = random.choice([0, 0.6, 1], UNKNOWN + 1) * (chance < 1 and random.random() < 0.12)
+    hidden = random.random(len(example.page.labels)) >= kept[example.page.labels]
     return example._replace(page=example.page._replace(labels=np.where(hidden, UNKNOWN, example.page.labels)))

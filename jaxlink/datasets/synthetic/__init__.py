@@ -12,12 +12,12 @@ Block = Callable[[Sheet, float, float, float], float]
 _WEIGHTS: dict[Block, float] = {
     blocks.listed: 5,
     blocks.running: 3,
-    blocks.boxed: 3,
+    blocks.boxed: 4,
     blocks.addressed: 2,
     blocks.table: 2.5,
     blocks.totals: 1.5,
     blocks.ticked: 1.5,
-    blocks.prose: 2,
+    blocks.prose: 2.5,
 }
 
 
@@ -53,5 +53,7 @@ def _section(sheet: Sheet, block: Block, x: float, y: float, width: float, heade
     header = sheet.write(text, "header", x, y, width, chance.uniform(1, 1.4), chance.choice((0, 0, 0, 0.5)))
     first = len(sheet.entities)
     end = block(sheet, x, header.box[3] + chance.uniform(0.5, 1.5), width)
-    sheet.links += [Link(header.id, entity.id) for entity in sheet.entities[first:] if entity.label == "question"]
+    placed = {link.child for link in sheet.links}
+    keys = (entity for entity in sheet.entities[first:] if entity.label == "question" and entity.id not in placed)
+    sheet.links += [Link(header.id, key.id) for key in keys]
     return end

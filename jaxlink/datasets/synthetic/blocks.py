@@ -10,6 +10,12 @@ def _colon(sheet: Sheet, chance: float) -> str:
     return sheet.wording.colon if sheet.chance.random() < chance else ""
 
 
+def _close(sheet: Sheet, colon: str) -> float:
+    """The gap before a value that follows its key directly: a space or two, or none after a colon or an ideograph."""
+    touches = sheet.chance.random() < (0.7 if sheet.wording.unspaced else 0.15 * bool(colon))
+    return 0 if touches else sheet.chance.choice((0.3, 0.3, 0.6))
+
+
 def _columns(sheet: Sheet, x: float, width: float, weights: list[float]) -> list[tuple[float, float]]:
     """The left edge and the usable width of each column."""
     edges = [x + width * edge / sum(weights) for edge in (0, *accumulate(weights))]
@@ -26,12 +32,12 @@ def listed(sheet: Sheet, x: float, y: float, width: float, *kinds: str) -> float
         keys = [(wording.value("item"), kind) for _, kind in keys]
     room = min(max(sheet.measure(key + colon) for key, _ in keys) + 0.1, width * chance.uniform(0.35, 0.6))
     start = x + room + chance.uniform(0.6, max(1, min(width * 0.25, width * 0.6 - room)))
-    style = chance.choices(("column", "margin", "close"), (1, 4, 0.5) if kinds else (4, 1, 3 if colon else 0.5))[0]
+    style = chance.choices(("column", "margin", "close"), (1, 4, 0.5) if kinds else (4, 1, 3 if colon else 1))[0]
     align = float(chance.random() < 0.2)
     for text, kind in keys:
         mixed = colon and style == "column" and chance.random() < 0.15
         key = sheet.write(text + colon, "question", x, y, room, align=align)
-        left = key.box[2] + chance.uniform(0.3, 0.8) if style == "close" or mixed else start
+        left = key.box[2] + _close(sheet, colon) if style == "close" or mixed else start
         top = key.words[-1].box[1] if style == "close" and key.box[3] - y > 1.6 else y
         box = sheet.answer([key], wording.value(kind), left, top, x + width - left, align=float(style == "margin"))
         y = max(y + 1, key.box[3], box[3]) + pitch
@@ -55,7 +61,7 @@ def running(sheet: Sheet, x: float, y: float, width: float) -> float:
         if left > x and left + sheet.measure(text + value) + 3 > x + width:
             left, y = x, y + pitch
         key = sheet.write(text + colon, "question", left, y, 99)
-        gap = chance.choice((0.3 if colon else 0.8, 0.6 if colon else 1, chance.uniform(0.5, 3), chance.uniform(1, 7)))
+        gap = chance.choice((_close(sheet, colon), 0.6 if colon else 1, chance.uniform(0.5, 3), chance.uniform(1, 7)))
         left = sheet.answer([key], value, key.box[2] + gap, y, 99)[2] + chance.uniform(0.7, 5)
         left = x + tab * ((left - x) // tab + 1) if tab else left
     return y + 1.2
@@ -64,15 +70,16 @@ def running(sheet: Sheet, x: float, y: float, width: float) -> float:
 def boxed(sheet: Sheet, x: float, y: float, width: float) -> float:
     """Rows of cells with the key above the value, as on tax forms; now and then with a caption below it."""
     chance, wording = sheet.chance, sheet.wording
-    size, colon, drop = chance.choice((0.7, 0.8, 0.9, 1)), _colon(sheet, 0.25), chance.uniform(0.1, 0.9)
-    number, wordy, captions = chance.choice((0, 0, 1)), chance.choice((0, 0.2, 0.6)), chance.random() < 0.07
+    size, colon, drop = chance.choice((0.7, 0.8, 0.9, 1)), _colon(sheet, 0.25), chance.choice((0.2, 0.4, 0.6, 1.1))
+    number, wordy, captions = chance.choice((0, 0, 1)), chance.choice((0, 0.3, 0.7)), chance.random() < 0.07
     align, pitch = chance.choice((0, 0, 0, 0.5, 1)), chance.uniform(0.3, 1.5)
     for _ in range(chance.randint(1, 5)):
         bottom = y + 2
-        weights = [chance.uniform(1, 2) for _ in range(chance.randint(1, max(1, min(5, int(width / 12)))))]
+        most = 2 if wordy > 0.5 else 5
+        weights = [chance.uniform(1, 2) for _ in range(chance.randint(1, max(1, min(most, int(width / 12)))))]
         for left, room in _columns(sheet, x, width, weights):
             text, kind = wording.key(short=captions or room < 18)
-            while room > 14 and len(text) < 70 and chance.random() < wordy:
+            while room > 14 and len(text) < 100 and chance.random() < wordy:
                 text = f"{text} {wording.phrase('instructions')}".replace(" .", ".")
             if number:
                 text, number = f"{number} {text}", number + 1
@@ -112,6 +119,9 @@ def table(sheet: Sheet, x: float, y: float, width: float) -> float:
     headers: list[list[Entity]] = [[]] if stubs else []
     for (text, _), (left, room), align in list(zip(heads, columns, aligns, strict=True))[stubs:]:
         headers.append([sheet.write(text, "question", left, y, room, align=0.5 if chance.random() < 0.1 else align)])
+    corner = None
+    if stubs and chance.random() < 0.6:
+        corner = sheet.write(wording.case(wording.phrase("sections")), "header", x, y, max(columns[0][1], 14))
     pitch = chance.choice((0.2, 0.5, 0.9, 1.4))
     y = max(key.box[3] for keys in headers for key in keys) + pitch + 0.2
     for _ in range(chance.randint(10, 42) if chance.random() < 0.06 else chance.randint(1, 6)):
@@ -122,8 +132,29 @@ def table(sheet: Sheet, x: float, y: float, width: float) -> float:
             else:
                 row = [sheet.write(wording.phrase("items"), "question", left, y, room)]
                 box = row[0].box
+                sheet.links += [Link(corner.id, row[0].id)] if corner else []
             bottom = max(bottom, box[3])
         y = bottom + pitch
+    if heads[-1][1] in numeric and chance.random() < 0.45:
+        y = _sums(sheet, columns[-2:], y + chance.choice((0, 1, chance.uniform(1, 8))), pitch, aligns[-1])
+    return y
+
+
+def _sums(sheet: Sheet, columns: list[tuple[float, float]], y: float, pitch: float, align: float) -> float:
+    """Totals stand in a table's last column, but belong to the key beside them."""
+    (x, room), (left, width) = columns
+    colon, flush = _colon(sheet, 0.4), sheet.chance.choice((0, 1))
+    for _ in range(sheet.chance.randint(1, 4)):
+        text = sheet.wording.key("money")[0] + colon
+        key = sheet.write(
+            text,
+            "question",
+            x - max(sheet.measure(text) + 0.1 - room, 0),
+            y,
+            max(room, sheet.measure(text) + 0.1),
+            align=flush,
+        )
+        y = max(y + 1, sheet.answer([key], sheet.wording.value("money"), left, y, width, align=align)[3]) + pitch
     return y
 
 
