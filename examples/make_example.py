@@ -11,7 +11,7 @@ FIELDS = [
     ("Date:", "2026-03-09", 560, 140, 640),
     ("Supplier:", "Example Valves Ltd", 50, 195, 175),
     ("Time:", "10:30", 560, 195, 640),
-    ("Deliver to:", "Unit 4, Quay Street\nHull HU1 2AB", 50, 250, 175),
+    ("Deliver to:", "Unit 4, Quay Street\nDover CT16 2AB", 50, 250, 175),
     ("Gate:", "007", 560, 250, 640),
     ("Order No:", "PO-88213", 50, 335, 175),
     ("Driver:", None, 560, 335, 640),

@@ -54,7 +54,7 @@ def locate(model: str | Path) -> Path:
 
 
 def flatten(weights: Weights, prefix: str = "") -> dict[str, np.ndarray]:
-    flat = {}
+    flat: dict[str, np.ndarray] = {}
     for name, value in weights.items():
         flat |= (
             flatten(value, f"{prefix}{name}/")

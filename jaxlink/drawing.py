@@ -23,7 +23,7 @@ def draw(form: Form) -> Image.Image:
     """Draw entities by label and links as arrows, over the page's picture or else over its text set in type."""
     background = reading.picture(form)
     words = (*form.fixed_words(), *form.words)
-    everything = geometry.as_array(item.box for item in (*form.entities, *words))
+    everything = geometry.as_array(form.boxes())
     if background is not None:
         frame = np.array([0, 0, *(form.size or background.size)], float)
     else:
@@ -47,8 +47,8 @@ def draw(form: Form) -> Image.Image:
         pen.rectangle(boxes[entity.id], (*colour, 28), (*colour, 255), width // 2)
     headers = {entity.id for entity in form.entities if entity.label == "header"}
     for link in form.links:
-        colour = (*COLOURS["header"], 120) if link.parent in headers else (*_ARROW, 230)
-        _arrow(pen, boxes[link.parent], boxes[link.child], colour, width)
+        ink = (*COLOURS["header"], 120) if link.parent in headers else (*_ARROW, 230)
+        _arrow(pen, boxes[link.parent], boxes[link.child], ink, width)
     return canvas
 
 

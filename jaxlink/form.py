@@ -119,6 +119,10 @@ class Form:
         """The words of its entities."""
         return tuple(word for entity in self.entities for word in entity.runs())
 
+    def boxes(self) -> list[Box]:
+        """Where there is text."""
+        return [entity.box for entity in self.entities] + [word.box for word in self.words]
+
     def above(self, min_score: float) -> "Form":
         """Without the links that score less. Their keys and values stay, unlinked."""
         return replace(self, links=tuple(link for link in self.links if link.score >= min_score))

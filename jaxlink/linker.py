@@ -68,7 +68,7 @@ class Linker:
         ]
 
     def _group(self, forms: Sequence[Form]) -> list[Form]:
-        """Turn loose words into entities. The words of existing entities take part as context."""
+        """Turn loose words into entities. The words of existing entities are context, and join nothing."""
         stage, grouped = self.card.config.grouping, list(forms)
         loose = {index: pieces.cut(form.words, form.angle) for index, form in enumerate(forms) if form.words}
         context = {index: pieces.cut(forms[index].fixed_words(), forms[index].angle) for index in loose}
@@ -76,7 +76,9 @@ class Linker:
         scored = network.score(self.weights.get("grouping", {}), stage, [page for page, _ in encoded])
         for (index, cut), (_, order), scores in zip(loose.items(), encoded, scored, strict=True):
             members: dict[tuple[int, float], list[pieces.Piece]] = defaultdict(list)
-            for piece, group, confidence in zip(order, *decoding.groups(scores), strict=True):
+            free = np.array(order, int) < len(cut)
+            apart = scores._replace(best=scores.best * free[:, None] * free[scores.parents])
+            for piece, group, confidence in zip(order, *decoding.groups(apart), strict=True):
                 if piece < len(cut):
                     members[group, float(confidence)].append(cut[piece])
             form = forms[index]

@@ -80,13 +80,15 @@ def text_pairs(form: Form) -> list[tuple[str, str, float]]:
     return [pair for pair in plain if pair[0] and pair[1]]
 
 
+def _similarities(these: list[str], those: list[str]) -> np.ndarray:
+    return cdist(these, those, scorer=Levenshtein.normalized_similarity, dtype=np.float64)
+
+
 def match_pairs(gold: Form, predicted: Form) -> Outcome:
     """Score a page's pairs by their texts, the most alike first, each at most once."""
     wanted, found = text_pairs(gold), text_pairs(predicted)
-    keys, values = (
-        cdist([p[side] for p in found], [p[side] for p in wanted], scorer=Levenshtein.normalized_similarity, dtype="f8")
-        for side in (0, 1)
-    )
+    keys = _similarities([pair[0] for pair in found], [pair[0] for pair in wanted])
+    values = _similarities([pair[1] for pair in found], [pair[1] for pair in wanted])
     rows, columns = np.nonzero(np.minimum(keys, values) >= SIMILAR - 1e-9)
     right, used = [False] * len(found), set()
     for index in np.argsort(-(keys + values)[rows, columns], kind="stable"):

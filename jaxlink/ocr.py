@@ -3,6 +3,7 @@
 import math
 import re
 from functools import cache
+from importlib.util import find_spec
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -31,6 +32,10 @@ class Line(NamedTuple):
     score: float
     quad: Quad
     parts: list[tuple[str, Quad]]
+
+
+def installed() -> bool:
+    return all(find_spec(name) for name in ("rapidocr", "onnxruntime"))
 
 
 @cache

@@ -17,6 +17,8 @@ from jaxlink.storage import parse_json
 
 MAX_TEXT_BYTES = 512 * 2**20
 
+_WORDS_OF_A_TYPED_PAGE = 30
+"""With this many words of its own, a PDF page on a picture, such as a letterhead, is read without the OCR extra too."""
 _SYSTEM_FILES = {"thumbs.db", "desktop.ini", "__macosx"}
 _IMAGE_SUFFIXES = (".png", ".jpg", ".jpeg", ".tif", ".tiff", ".PNG", ".JPG")
 _KNOWN = "an image, a PDF, Tesseract TSV, or JSON from FUNSD, XFUND, SIBR, PaddleOCR, RapidOCR, Textract or jaxlink"
@@ -80,6 +82,8 @@ def _read_pdf(path: Path, scan: bool) -> Iterator[Form]:
             form, scanned = pdf.read_page(document, number)
             if scan:
                 form = replace(form, entities=(), words=())
+            elif len(form.words) >= _WORDS_OF_A_TYPED_PAGE and not ocr.installed():
+                scanned = False
             yield _add_ocr(form, pdf.render(document, number)) if scan or scanned else form
 
 
@@ -87,7 +91,7 @@ def _add_ocr(form: Form, shown: Image.Image) -> Form:
     """Add the words that a page shows where its text layer and its fields have none."""
     found = ocr.recognise(shown)
     boxes = geometry.as_array(word.box for word in found.words) * (form.size or shown.size)[0] / shown.width
-    known = geometry.as_array(item.box for item in (*form.words, *form.entities))
+    known = geometry.as_array(form.boxes())
     words = []
     for word, box in zip(found.words, boxes, strict=True):
         if geometry.shared_area(box, known).sum() <= 0.3 * (box[2:] - box[:2]).prod():

@@ -79,7 +79,8 @@ def test_reversed_boxes_negative_coordinates_and_capital_labels(bundled):
 LINES = (
     line("Lot No: A-1042", 20, 20), line("Time: 10:30", 300, 20),
     line("Web: https://example.org/a", 20, 50), line("Result: NA", 300, 50),
-    line("Address:", 20, 80), line("4 Quay Street", 110, 80), line("Hull HU1 2AB", 110, 95), line("Code: 007", 300, 80),
+    line("Address:", 20, 80), line("4 Quay Street", 110, 80), line("Dover CT16 2AB", 110, 95),
+    line("Code: 007", 300, 80),
 )  # fmt: skip
 
 
@@ -89,7 +90,7 @@ def test_lines_are_split_and_joined_however_the_page_lies(bundled, angle):
     page = Form(words=tuple(Word(word.text, box) for word, box in zip(LINES, boxes, strict=True)), angle=angle)
     assert texts(bundled.predict(page)) == [
         ("Lot No:", "A-1042"), ("Time:", "10:30"), ("Web:", "https://example.org/a"), ("Result:", "NA"),
-        ("Address:", "4 Quay Street Hull HU1 2AB"), ("Code:", "007"),
+        ("Address:", "4 Quay Street Dover CT16 2AB"), ("Code:", "007"),
     ]  # fmt: skip
 
 

@@ -62,3 +62,15 @@ def test_a_blank_page_is_empty(tmp_path):
 def test_a_pdf_that_cannot_be_opened_is_named(tmp_path, content, cause):
     with pytest.raises(JaxlinkError, match=f"form: the PDF is {cause}"):
         read(tmp_path, content)
+
+
+def test_drawn_tick_boxes_are_read_and_bullets_and_letter_cells_are_not(tmp_path):
+    boxes = "90 223 10 10 re S 90 198 10 10 re S 90 198 m 100 208 l 100 198 m 90 208 l S"
+    others = "200 223 10 10 re f 200 198 12 12 re S 212 198 12 12 re S"
+    form = read(tmp_path, pdf(f"{KEYS} {boxes} {others}"))
+    assert sorted((round(word.box[1]), word.text) for word in form.words[6:]) == [(66, "☐"), (91, "☒")]
+
+
+def test_a_line_up_the_margin_stays_in_one_piece(tmp_path):
+    form = read(tmp_path, pdf(f"{KEYS} BT /F 10 Tf 0 1 -1 0 20 180 Tm (For office use) Tj ET"))
+    assert "For office use" in [word.text for word in form.words]

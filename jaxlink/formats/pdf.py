@@ -17,6 +17,7 @@ from jaxlink import geometry
 from jaxlink.errors import JaxlinkError
 from jaxlink.form import Box, Form, Word, check_size
 from jaxlink.formats.pdf_fields import read_fields
+from jaxlink.formats.pdf_ticks import could_be_one, read_ticks
 
 _DPI = 200
 _MOST_PIXELS = 36e6
@@ -64,12 +65,20 @@ def read_page(document: pdfium.PdfDocument, number: int) -> PdfPage:
             return tuple((geometry.turned(flipped, rotation)[0] - np.tile(corner, 2)).round(2).tolist())
 
         runs = [run for run in _runs(text) if left <= run.middle[0] <= right and bottom <= run.middle[1] <= top]
-        legible = [run for run in runs if not all(unicodedata.category(c) in ("Cc", "Co", "Cn") for c in run.text)]
+        legible = [run for run in runs if run.legible]
         baselines = [geometry.turn(np.array([len(run.text), 0.0]), run.angle + rotation) for run in legible]
         angle = geometry.text_angle(np.array(baselines))
-        words = tuple(Word(run.text, place(run.box)) for run in legible)
-        form = Form(read_fields(page, place, angle), (), words, page=number, size=page.get_size(), angle=angle)
-        return PdfPage(form, 2 * len(legible) < len(runs) or _is_scanned(page, bool(words)))
+        words = [Word(run.text, place(run.box)) for run in _join_sideways(legible, angle - rotation)]
+        fields, drawing = read_fields(page, place, angle), _drawing(page)
+        # A scan's own OCR layer is invisible text. Text drawn as outlines, or in a font without a map, needs OCR too.
+        unread = drawing.pictures > _PICTURE_SHARE * math.prod(page.get_size()) and not drawing.invisible_text
+        scanned = (
+            unread or 2 * len(legible) < len(runs) or (not words and (drawing.pictures > 0 or len(drawing.shapes) > 9))
+        )
+        shapes = filter(could_be_one, drawing.shapes + [run.box for run in runs if not run.legible])
+        if not scanned:
+            words += read_ticks(page, list(map(place, shapes)), Form(fields, words=tuple(words)).boxes())
+        return PdfPage(Form(fields, (), tuple(words), page=number, size=page.get_size(), angle=angle), scanned)
 
 
 class _Run(NamedTuple):
@@ -81,6 +90,17 @@ class _Run(NamedTuple):
     @property
     def middle(self) -> tuple[float, float]:
         return (self.box[0] + self.box[2]) / 2, (self.box[1] + self.box[3]) / 2
+
+    @property
+    def thickness(self) -> float:
+        return min(self.box[2] - self.box[0], self.box[3] - self.box[1])
+
+    @property
+    def legible(self) -> bool:
+        return not all(unicodedata.category(character) in ("Cc", "Co", "Cn") for character in self.text)
+
+    def extended(self, text: str, box: Box) -> "_Run":
+        return _Run(self.text + text, geometry.hull([self.box, box]), self.angle)
 
 
 def _runs(text: pdfium.PdfTextPage) -> list[_Run]:
@@ -94,7 +114,7 @@ def _runs(text: pdfium.PdfTextPage) -> list[_Run]:
             continue
         box, angle = text.get_charbox(index, loose=True), math.degrees(raw.FPDFText_GetCharAngle(text, index))
         if last is not None and abs(angle - runs[-1].angle) < 5 and _adjoin(last, box):
-            runs[-1] = _Run(runs[-1].text + character, geometry.hull([runs[-1].box, box]), angle)
+            runs[-1] = runs[-1].extended(character, box)
         else:
             runs.append(_Run(character, box, angle))
             check_size(len(runs))
@@ -103,20 +123,47 @@ def _runs(text: pdfium.PdfTextPage) -> list[_Run]:
     return [run._replace(text=run.text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")) for run in runs]
 
 
+def _gap(a: Box, b: Box) -> float:
+    return max(a[0] - b[2], b[0] - a[2], a[1] - b[3], b[1] - a[3])
+
+
 def _adjoin(a: Box, b: Box) -> bool:
-    gap = max(a[0] - b[2], b[0] - a[2], a[1] - b[3], b[1] - a[3])
-    return gap < 0.2 * max(a[2] - a[0], a[3] - a[1])
+    return _gap(a, b) < 0.2 * max(a[2] - a[0], a[3] - a[1])
 
 
-def _is_scanned(page: pdfium.PdfPage, has_text: bool) -> bool:
-    """A page with a large picture and no OCR layer, or one that draws something but has no text."""
-    area, pictures, drawn = math.prod(page.get_size()), 0.0, 0
+def _join_sideways(runs: list[_Run], upright: float) -> list[_Run]:
+    """Keep each line that runs up a margin in one piece, so that its words do not pass for those of the rows."""
+    joined: list[_Run] = []
+    for run in runs:
+        sideways = 45 < (run.angle - upright) % 180 < 135
+        if (
+            sideways
+            and joined
+            and abs(joined[-1].angle - run.angle) < 5
+            and _gap(joined[-1].box, run.box) < run.thickness
+        ):
+            joined[-1] = joined[-1].extended(" " + run.text, run.box)
+        else:
+            joined.append(run)
+    return joined
+
+
+class _Drawing(NamedTuple):
+    shapes: list[Box]
+    pictures: float
+    """The area that they cover."""
+    invisible_text: bool
+
+
+def _drawing(page: pdfium.PdfPage) -> _Drawing:
+    shapes, pictures, invisible = [], 0.0, False
     for item in page.get_objects():
-        drawn += 1 if item.type == raw.FPDF_PAGEOBJ_PATH else 100 * (item.type == raw.FPDF_PAGEOBJ_IMAGE)
-        if item.type == raw.FPDF_PAGEOBJ_TEXT and has_text:
-            if raw.FPDFTextObj_GetTextRenderMode(item) == raw.FPDF_TEXTRENDERMODE_INVISIBLE:
-                return False
-        elif item.type == raw.FPDF_PAGEOBJ_IMAGE:
-            left, bottom, right, top = item.get_bounds()
-            pictures += (right - left) * (top - bottom)
-    return pictures > _PICTURE_SHARE * area or (not has_text and drawn >= 10)
+        if item.type == raw.FPDF_PAGEOBJ_TEXT:
+            invisible |= raw.FPDFTextObj_GetTextRenderMode(item) == raw.FPDF_TEXTRENDERMODE_INVISIBLE
+        elif item.type in (raw.FPDF_PAGEOBJ_PATH, raw.FPDF_PAGEOBJ_IMAGE):
+            box, container = item.get_bounds(), item.container
+            while container is not None:  # Bounds are relative to the form XObjects around an object.
+                box, container = container.get_matrix().on_rect(*box), container.container
+            shapes.append(box)
+            pictures += (box[2] - box[0]) * (box[3] - box[1]) * (item.type == raw.FPDF_PAGEOBJ_IMAGE)
+    return _Drawing(shapes, pictures, invisible)

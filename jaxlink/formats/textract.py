@@ -95,7 +95,7 @@ def _form(blocks: list[_Block], page: int) -> Form:
     size = _size(printed)
     words = {block.Id: _word(block, size) for block in printed}
     sets = [block for block in blocks if block.BlockType == "KEY_VALUE_SET"]
-    entities = {}
+    entities: dict[str, Entity] = {}
     for block in sets:
         missing = [id for id in block.related("CHILD") if id not in words]
         if missing:

@@ -44,7 +44,7 @@ class LinkHead(nn.Module):
 
         def score(chosen: Array | slice) -> Float[Array, "chosen outputs"]:
             hidden = parent[graph.senders[chosen]] + child[graph.receivers[chosen]]
-            return nn.relu(hidden if edges is None else hidden + edges[chosen] @ own) @ out + bias
+            return nn.relu(hidden if edges is None or own is None else hidden + edges[chosen] @ own) @ out + bias
 
         scores = _over_real(score, graph.edges.real, outputs) if self.sparse else score(slice(None))
         scores = jnp.where(graph.edges.real[:, None], scores, EXCLUDED).reshape(len(nodes), -1, outputs)

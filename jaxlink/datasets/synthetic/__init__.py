@@ -28,7 +28,7 @@ def generate(pages: int, seed: int | str = 0) -> list[Form]:
 
 def _page(chance: random.Random) -> Sheet:
     sheet, width, y = Sheet(chance), chance.uniform(42, 80), 0.0
-    top = chance.sample([blocks.title, blocks.letterhead], chance.choice((0, 1, 1, 2, 2)))
+    top: list[Block] = chance.sample([blocks.title, blocks.letterhead], chance.choice((0, 1, 1, 2, 2)))
     rows = [top] if chance.random() < 0.5 else [[block] for block in top]
     for _ in range(chance.randint(1, 6)):
         rows.append(chance.choices(list(_WEIGHTS), list(_WEIGHTS.values()), k=1 + (chance.random() < 0.45)))

@@ -125,7 +125,8 @@ def table(sheet: Sheet, x: float, y: float, width: float) -> float:
     pitch = chance.choice((0.2, 0.5, 0.9, 1.4))
     y = max(key.box[3] for keys in headers for key in keys) + pitch + 0.2
     for _ in range(chance.randint(10, 42) if chance.random() < 0.06 else chance.randint(1, 6)):
-        row, bottom = [], y + 1
+        row: list[Entity] = []
+        bottom = y + 1
         for (_, kind), (left, room), align, keys in zip(heads, columns, aligns, headers, strict=True):
             if keys:
                 box = sheet.answer(keys + row, wording.value(kind), left, y, room, align=align)
