@@ -30,7 +30,8 @@ _STEPS = {
     "+ pair geometry in the scorer": ("graph.geometry=true",),
     "+ a softmax over each child's parents": ("model.links=softmax",),
     "+ augmentation, a higher rate, averaging": (
-        "training.augment=true", "training.learning_rate=4e-3", "training.warmup=0.03", "training.averaging=0.995",
+        "training.augment=true", "training.distort=true",
+        "training.learning_rate=4e-3", "training.warmup=0.03", "training.averaging=0.995",
     ),
 }  # fmt: skip
 _READINGS = {

@@ -118,7 +118,9 @@ def measure(model: str, contestant: str, dataset: str, epochs: int) -> dict[str,
         batches = packs(learned, epoch + 1, stage)
         rates = [step.learning_rate(stage.training, (epoch + i / len(batches)) / epochs) for i in range(len(batches))]
         training.append(_seconds(partial(runner.train, batches, rates)))
-    batches = packs(test, 0, config.updated(None, ["training.augment=false", "training.hide_labels=0"]))
+    batches = packs(
+        test, 0, config.updated(None, ["training.augment=false", "training.distort=false", "training.hide_labels=0"])
+    )
     inference = [_seconds(partial(runner.infer, batches)) for _ in range(1 + _INFERENCE_ROUNDS)]
     steady = [statistics.median(times[1:]) for times in (training, inference)]
     memory = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)

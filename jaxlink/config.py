@@ -56,6 +56,7 @@ class TrainingConfig(Section):
     weight_decay: NonNegativeFloat = 0.05
     averaging: Share = 0.995
     augment: bool = True
+    distort: bool = True
     hide_labels: Annotated[float, Field(ge=0, le=1)] = 0.6
     validate_every: PositiveInt = 10
     checkpoint_every: PositiveInt = 10
@@ -92,7 +93,7 @@ class Config(Stage):
     grouping: Stage = Stage(
         graph=GraphConfig(characters=12, neighbours=10, candidates="reading"),
         model=ModelConfig(width=64),
-        training=TrainingConfig(epochs=40, hide_labels=1.0),
+        training=TrainingConfig(epochs=40, distort=False, hide_labels=1.0),
     )
 
     @validator(mode="after")

@@ -1,6 +1,9 @@
 import hashlib
 import io
 import json
+import os
+import subprocess
+import sys
 import threading
 import zipfile
 from functools import partial
@@ -104,3 +107,9 @@ def test_sibr_with_other_keys_lists_them(tmp_path):
 def test_generated_forms_follow_from_their_seed():
     assert generate(3, 1) == generate(5, 1)[:3]
     assert generate(1, 1)[0].entities != generate(1, 2)[0].entities
+
+
+def test_generated_forms_are_the_same_in_every_process():
+    command = [sys.executable, "-c", "from jaxlink.datasets.synthetic import generate; print(ascii(generate(150)))"]
+    first, second = (subprocess.check_output(command, env=os.environ | {"PYTHONHASHSEED": seed}) for seed in "12")
+    assert hashlib.sha256(first).digest() == hashlib.sha256(second).digest()

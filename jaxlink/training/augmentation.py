@@ -1,11 +1,11 @@
 """Random changes to a page that leave its links true. They work on arrays and take a fraction of a step's time."""
 
 import numpy as np
-from jaxtyping import Int
+from jaxtyping import Bool, Float, Int
 
 from jaxlink import geometry
 from jaxlink.graph import characters
-from jaxlink.graph.nodes import UNKNOWN, Page
+from jaxlink.graph.nodes import LABEL_INDEX, UNKNOWN, Page
 from jaxlink.training.examples import Example, Targets
 
 _, _COLON, _END = characters.character_ids([":"], 3)[0]
@@ -19,13 +19,43 @@ def augment(example: Example, random: np.random.Generator) -> Example:
     return Example(page._replace(boxes=move(page.boxes, random), characters=garble(page.characters, random)), targets)
 
 
+def distort(example: Example, random: np.random.Generator) -> Example:
+    """Stronger changes, for small data sets: whole fields go, and the page stretches unevenly."""
+    page, targets = drop_fields(example, random.uniform(0, 0.25), random)
+    return Example(page._replace(boxes=warp(page.boxes, random)), targets)
+
+
+def _keep(example: Example, kept: Bool[np.ndarray, "nodes"]) -> Example:
+    page, (parents, labels) = example
+    renumbered = np.where((parents >= 0) & kept[parents], (np.cumsum(kept) - 1)[parents], -1)
+    return Example(Page(*(part[kept] for part in page)), Targets(renumbered[kept], labels[kept]))
+
+
 def drop_childless(example: Example, share: float, random: np.random.Generator) -> Example:
     """Leave fields unfilled and words unread."""
-    page, (parents, labels) = example
-    kept = random.random(len(labels)) >= share
+    parents = example.targets.parents
+    kept = random.random(len(parents)) >= share
     kept[parents[parents >= 0]] = True
-    renumbered = np.where(parents < 0, -1, (np.cumsum(kept) - 1)[parents])
-    return Example(Page(*(part[kept] for part in page)), Targets(renumbered[kept], labels[kept]))
+    return _keep(example, kept)
+
+
+def drop_fields(example: Example, share: float, random: np.random.Generator) -> Example:
+    """Drop entities other than headers, with their children."""
+    parents, labels = example.targets
+    gone = (random.random(len(labels)) < share) & (labels != LABEL_INDEX["header"])
+    return _keep(example, ~(gone | ((parents >= 0) & gone[parents]).any(axis=1)))
+
+
+def warp(boxes: geometry.Boxes, random: np.random.Generator) -> geometry.Boxes:
+    """Stretch each band of the page by a factor of its own. Rows and columns stay aligned, and lines keep their height."""
+
+    def stretched(places: Float[np.ndarray, "nodes 2"], bands: int, spread: float) -> Float[np.ndarray, "nodes 2"]:
+        knots = np.linspace(0, places.max(initial=1), bands + 1)
+        return np.interp(places, knots, np.cumsum([0, *(knots[1] * np.exp(random.normal(0, spread, bands)))]))
+
+    inset = np.minimum(boxes[:, 3:] - boxes[:, 1:2], 1) * (0.5, -0.5)
+    across, down = stretched(boxes[:, 0::2], 5, 0.35), stretched(boxes[:, 1::2] + inset, 15, 0.3) - inset
+    return np.stack([across, down], axis=-1).reshape(-1, 4)
 
 
 def move(boxes: geometry.Boxes, random: np.random.Generator) -> geometry.Boxes:

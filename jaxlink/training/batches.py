@@ -21,6 +21,8 @@ class Batches:
         random, config, size = np.random.default_rng([self.seed, number]), self.stage.training, self.stage.graph.pack
         times = np.floor(self.shares + random.random(len(self.pool))).astype(int)
         drawn = [self.pool[index] for index in random.permutation(np.repeat(np.arange(len(self.pool)), times))]
+        if config.distort:
+            drawn = [augmentation.distort(example, random) for example in drawn]
         if config.augment:
             drawn = [augmentation.augment(example, random) for example in drawn]
         drawn = [augmentation.hide_labels(example, config.hide_labels, random) for example in drawn]

@@ -96,6 +96,9 @@ class Wording:
                 return chance.choice((self.phrase("items"), self.words(1, 5).capitalize()))
             case "text":
                 return self.sentences(2)
+            case "city" if self.language == "it":
+                # Faker keeps Italian cities in the order of a set, which differs from one process to the next.
+                return str(self.fake.administrative_unit())
             case "address" if chance.random() < 0.5:
                 return f"{self.value(chance.choice(('name', 'company')))}\n{self.fake.address()}"
         return str(getattr(self.fake, _FAKED[kind])())
