@@ -68,10 +68,11 @@ def evaluate(linker: "Linker", forms: Sequence[Form], given: Given | None = None
     """Predict pages from what is `given` (by default the most that they have), and score the result."""
     richest = richest_level(forms)
     given = given or richest
-    inputs = [scan(form) for form in forms] if given == "scan" else forms
-    report = score(forms, linker.predict(inputs, given), given)
     if given in ("words", "scan"):
-        return report
+        return score(forms, linker.predict(map(scan, forms) if given == "scan" else forms, given), given)
+    # Links are scored by id, so words outside the entities, as Textract leaves, have no part.
+    forms = [replace(form, words=()) if form.entities else form for form in forms]
+    report = score(forms, linker.predict(forms, given), given)
     wanted = [metrics.counted(form.links, form, "all").keys() for form in forms]
     reached = sum(len(links & found) for links, found in zip(wanted, linker.candidates(forms, given), strict=True))
     return replace(report, candidate_recall=100 * reached / max(sum(map(len, wanted)), 1))

@@ -12,7 +12,7 @@ import numpy as np
 
 from jaxlink import checkpoint, decoding, network, pieces, runtime
 from jaxlink.calibration import Calibration
-from jaxlink.errors import JaxlinkError
+from jaxlink.errors import JaxlinkError, blaming
 from jaxlink.form import LABELS, Entity, Form, Given, Id, Link
 from jaxlink.graph.nodes import encode_entities, encode_pieces
 
@@ -58,6 +58,9 @@ class Linker:
             raise JaxlinkError(f"{form.title}: the paper's model needs entities with labels")
         if form.words and "grouping" not in self.weights:
             raise JaxlinkError(f"{form.title}: this model needs entities, as it was not trained to group words")
+        if form.words:
+            with blaming(form.title):
+                pieces.check_count(form.words + form.fixed_words())
         return form
 
     def candidates(self, forms: Sequence[Form], given: Given | None = None) -> list[set[tuple[Id, Id]]]:

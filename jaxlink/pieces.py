@@ -7,13 +7,16 @@ import re
 import unicodedata
 from collections.abc import Sequence
 from functools import cache
-from itertools import accumulate, groupby
+from itertools import accumulate, groupby, islice
 from typing import NamedTuple
 
 import numpy as np
 
 from jaxlink import geometry
-from jaxlink.form import Box, Entity, Id, Word
+from jaxlink.errors import JaxlinkError
+from jaxlink.form import MAX_WORDS, Box, Entity, Id, Word
+
+MAX_PIECES = 2 * MAX_WORDS
 
 _UNSPACED = "\u3001-\u30ff\u3400-\u9fff\uf900-\ufaff\uff66-\uff9f\U00020000-\U0002ffff"
 """Chinese and Japanese, which put no spaces between words."""
@@ -65,6 +68,13 @@ def cut(words: Sequence[Word], angle: float) -> list[Piece]:
             spans = [(spans[0][0], spans[-1][1])]  # Text that runs up a margin is not cut.
         pieces += [Piece(word, *span, part) for span, part in zip(spans, _share(word.text, box, spans), strict=True)]
     return pieces
+
+
+def check_count(words: Sequence[Word]) -> None:
+    """Refuse a page whose few runs hold more pieces than a page of words at the limit does."""
+    found = (match for word in words for match in _PIECE.finditer(word.text))
+    if sum(len(word.text) for word in words) > MAX_PIECES and next(islice(found, MAX_PIECES, None), None):
+        raise JaxlinkError(f"a page has over {MAX_PIECES:,} words and ideographs in its lines, which is the limit")
 
 
 def _stands(box: Box) -> bool:

@@ -88,7 +88,7 @@ def test_the_terminal_gets_no_escape_codes(cli):
         "json",
     )
     assert pages(result)[0]["pairs"][0]["key"] == nasty
-    assert not {"\x1b", "\x9b"} & set(result.output)
+    assert not {"\x1b", "\x9b"} & set(result.output + cli("convert", "a.json", "--to", "csv").output)
 
 
 def test_convert_keeps_the_links(cli):

@@ -120,7 +120,9 @@ def test_a_page_of_600_pairs_gives_600(bundled):
     assert texts(bundled.predict(Form(words=tuple(words)))) == fields
 
 
-def test_a_page_past_the_limit_is_refused():
+def test_a_page_past_the_limit_is_refused(bundled):
+    with pytest.raises(JaxlinkError, match="over 40,000 words and ideographs"):
+        bundled.predict(Form(words=(line("名" * 500, 0, 0),) * 81))
     with pytest.raises(JaxlinkError, match="20,001 words; the limit is 20,000"):
         Form(words=(line("a", 0, 0),) * 20_001)
 

@@ -31,8 +31,7 @@ def complain(error: JaxlinkError) -> None:
 
 def emit(text: str) -> None:
     """Results go out at once and in UTF-8, whatever the locale."""
-    shown = printable(text.replace("\r\n", "\n")) if sys.stdout.isatty() else text
-    sys.stdout.buffer.write(shown.encode("utf-8", "backslashreplace"))
+    sys.stdout.buffer.write(printable(text.replace("\r\n", "\n")).encode())
     sys.stdout.buffer.flush()
 
 

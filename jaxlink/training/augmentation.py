@@ -47,7 +47,7 @@ def drop_fields(example: Example, share: float, random: np.random.Generator) -> 
 
 
 def warp(boxes: geometry.Boxes, random: np.random.Generator) -> geometry.Boxes:
-    """Stretch each band of the page by a factor of its own. Rows and columns stay aligned, and lines keep their height."""
+    """Stretch each band of the page by a factor of its own. Columns stay aligned, and lines keep their height."""
 
     def stretched(places: Float[np.ndarray, "nodes 2"], bands: int, spread: float) -> Float[np.ndarray, "nodes 2"]:
         knots = np.linspace(0, places.max(initial=1), bands + 1)

@@ -10,6 +10,7 @@ import jax
 import numpy as np
 import orbax.checkpoint as ocp
 
+from jaxlink.errors import JaxlinkError
 from jaxlink.graph.edges import connect
 from jaxlink.network import Params
 from jaxlink.training import step
@@ -69,6 +70,8 @@ def fit(
         while not finished():
             epoch, started = len(history) + 1, time.perf_counter()
             state, record = run_epoch(state, batches, epoch)
+            if not np.isfinite(record["loss"]):
+                raise JaxlinkError(f"the {name} loss is not finite in epoch {epoch}; lower the learning rate")
             history.append({"stage": name, "epoch": epoch, "epochs": config.epochs} | record)
             if epoch % config.validate_every == 0 or epoch == config.epochs:
                 history[-1]["validation"] = validate(state.weights)
