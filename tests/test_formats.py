@@ -102,7 +102,7 @@ def test_every_format_names_a_truncated_file(tmp_path, name):
 
 
 @pytest.mark.parametrize(
-    "content", ["null", "[]", '{"form": []}', '{"Blocks": []}', '{"rec_texts": [], "rec_polys": []}']
+    "content", ["null", "[]", '{"form": []}', '{"Blocks": []}', '{"rec_texts": [], "rec_polys": []}', TSV_HEADER]
 )
 def test_a_blank_page(tmp_path, content):
     (tmp_path / "blank").write_text(content)
@@ -225,3 +225,12 @@ def test_textract_across_responses(tmp_path, turned):
     assert ([word.text for word in one.words], one.angle, two.page) == (["Thanks"], 90 * turned, 2)
     with pytest.raises(JaxlinkError, match="block w is missing"):
         jaxlink.read(save_json(tmp_path / "part.json", {"Blocks": second}))
+
+
+@pytest.mark.parametrize("quoting", [csv.QUOTE_MINIMAL, csv.QUOTE_ALL])
+def test_tesseract_as_a_spreadsheet_saves_it(tmp_path, quoting):
+    with (tmp_path / "saved.tsv").open("w", encoding="utf-8", newline="") as file:
+        csv.writer(file, "excel-tab", quoting=quoting).writerows(
+            row.split("\t") for row in FILES["tesseract"][1].splitlines()
+        )
+    assert [(word.text, word.box) for word in jaxlink.read(tmp_path / "saved.tsv")[0].words] == WORDS

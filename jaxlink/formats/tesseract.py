@@ -1,5 +1,6 @@
 """Tesseract's TSV. It is not quoted, and only its words are trusted: its lines run across columns."""
 
+import csv
 import re
 from collections import defaultdict
 from collections.abc import Iterator
@@ -48,14 +49,15 @@ def parse(text: str) -> Iterator[Form]:
     text = text.lstrip()
     header, pages = _header(text), defaultdict(list)
     for number, line in enumerate(text.split("\n")[1:], first):
-        cells = line.split("\t")
+        # A header in quotes shows that another program has saved the file with every cell quoted.
+        cells = next(csv.reader([line], "excel-tab"), []) if text[0] == '"' else list(map(_unquote, line.split("\t")))
         if line.strip() and _header(line) != header:
             with blaming(f"line {number}"):
                 if len(cells) < len(header) - 1 or (len(cells) < len(header) and not text.endswith("\n")):
                     raise JaxlinkError(f"has {len(cells)} of {len(header)} columns; the file may be truncated")
-                row = _Row.model_validate(dict(zip(header, map(_unquote, cells), strict=False)))
+                row = _Row.model_validate(dict(zip(header, cells, strict=False)))
             pages[row.page_num].append(row)
-    for page, rows in pages.items():
+    for page, rows in (pages or {1: []}).items():
         sheets = [(row.width, row.height) for row in rows if row.level == _PAGE]
         if len(sheets) > 1:
             raise JaxlinkError(f"has {len(sheets)} pages numbered {page}; keep each image's TSV in a file of its own")

@@ -58,7 +58,7 @@ def fit(
         if manager.latest_step() is not None:
             wanted = ocp.args.StandardRestore({"state": state, "best": best})
             saved = manager.restore(
-                manager.latest_step(), ocp.args.Composite(arrays=wanted, log=ocp.args.JsonRestore())
+                manager.latest_step(), args=ocp.args.Composite(arrays=wanted, log=ocp.args.JsonRestore())
             )
             # Through the host, so that the step is compiled for the same argument types as in an unbroken run.
             state, best = jax.device_put(jax.device_get(saved.arrays["state"])), saved.arrays["best"]

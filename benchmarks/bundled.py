@@ -1,0 +1,27 @@
+"""A finished model at every level, on FUNSD and XFUND: `python -m benchmarks.bundled [--model MODEL]`."""
+
+import typer
+
+import jaxlink
+from benchmarks.runs import markdown, with_interval
+from jaxlink.datasets import catalogue
+from jaxlink.form import LEVELS
+
+_XFUND = ("de", "fr", "pt", "zh")
+
+
+def main(model: str = "default") -> None:
+    linker, rows = jaxlink.Linker.load(model), []
+    for name in ("funsd", *(f"xfund-{language}" for language in _XFUND)):
+        forms = catalogue.load(name, "test")
+        for given in LEVELS if name == "funsd" else ("labels", "words"):
+            for links, score in jaxlink.evaluate(linker, forms, given).scores.items():
+                if name == "funsd" or links in ("qa", "pairs"):
+                    figures = (score.precision, score.recall, score.calibration_error, score.recall_at_98_precision)
+                    rows.append((name, given, f"`{links}`", with_interval(score), *(f"{x:.1f}" for x in figures)))
+    header = ("set", "given", "links", "F1 (95% interval)", "precision", "recall")
+    print(markdown((*header, "calibration error", "recall at 98% precision"), rows))
+
+
+if __name__ == "__main__":
+    typer.run(main)
