@@ -15,6 +15,7 @@ from jaxlink.calibration import Calibration
 from jaxlink.errors import JaxlinkError, blaming
 from jaxlink.form import LABELS, Entity, Form, Given, Id, Link
 from jaxlink.graph.nodes import encode_entities, encode_pieces
+from jaxlink.settling import settle
 
 _PAGES_AT_ONCE = 256
 
@@ -48,7 +49,10 @@ class Linker:
         for start in range(0, len(visible), _PAGES_AT_ONCE):
             batch = visible[start : start + _PAGES_AT_ONCE]
             for before, scored in zip(batch, self._score(self._group(batch)), strict=True):
-                linked.append(self._link(*scored, self.card.calibration.get(before.level, Calibration())))
+                form = self._link(*scored, self.card.calibration.get(before.level, Calibration()))
+                if before.words:
+                    form = settle(form, {entity.id for entity in scored[0].entities if entity.label not in LABELS})
+                linked.append(form)
         return linked
 
     def visible(self, form: Form, given: Given | None) -> Form:

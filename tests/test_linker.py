@@ -10,8 +10,9 @@ from dataclasses import replace
 import pytest
 
 import jaxlink
-from jaxlink import Entity, Form, JaxlinkError, Linker, Word, checkpoint, geometry
+from jaxlink import Entity, Form, JaxlinkError, Link, Linker, Word, checkpoint, geometry
 from jaxlink.datasets.synthetic import generate
+from jaxlink.settling import settle
 from tests.making import SMALL, ends, line, texts
 
 
@@ -149,3 +150,14 @@ def test_a_damaged_or_newer_model_is_refused(tmp_path):
     (folder / "model.json").write_text(json.dumps({"format": 99}))
     with pytest.raises(JaxlinkError, match="has model format 99"):
         Linker.load(folder)
+
+
+def test_a_tick_box_goes_to_the_text_beside_it_and_stray_links_go():
+    entities = (
+        Entity(0, "Tick one:", (0, 0, 200, 12), "question"),
+        Entity(1, "☒", (0, 20, 12, 32), "answer"),
+        Entity(2, "Sole trader", (20, 20, 80, 32), "other"),
+        Entity(3, "Small print", (0, 60, 200, 72), "other"),
+    )
+    settled = settle(Form(entities, (Link(0, 1), Link(0, 3))), inferred={0, 2, 3})
+    assert (texts(settled), ends(settled)) == ([("Tick one:", None), ("Sole trader", "☒")], {(2, 1)})

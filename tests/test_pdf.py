@@ -68,9 +68,15 @@ def test_drawn_tick_boxes_are_read_and_bullets_and_letter_cells_are_not(tmp_path
     boxes = "90 223 10 10 re S 90 198 10 10 re S 90 198 m 100 208 l 100 198 m 90 208 l S"
     others = "200 223 10 10 re f 200 198 12 12 re S 212 198 12 12 re S"
     form = read(tmp_path, pdf(f"{KEYS} {boxes} {others}"))
-    assert sorted((round(word.box[1]), word.text) for word in form.words[6:]) == [(66, "☐"), (91, "☒")]
+    assert sorted((round(tick.box[1]), tick.text) for tick in form.entities) == [(66, "☐"), (91, "☒")]
 
 
 def test_a_line_up_the_margin_stays_in_one_piece(tmp_path):
     form = read(tmp_path, pdf(f"{KEYS} BT /F 10 Tf 0 1 -1 0 20 180 Tm (For office use) Tj ET"))
     assert "For office use" in [word.text for word in form.words]
+
+
+def test_the_parts_of_a_number_in_letter_cells_are_one_value(tmp_path):
+    comb = "/Subtype/Widget/FT/Tx/Ff 16777216/MaxLen 3/T({0})/V({0})/Rect[{1} 221 {2} 239]"
+    fields = [comb.format(text, left, left + 42) for text, left in (("456", 146), ("123", 90), ("789", 300))]
+    assert [entity.text for entity in read(tmp_path, pdf(KEYS, fields)).entities] == ["123 456", "789"]

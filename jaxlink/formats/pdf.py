@@ -15,7 +15,7 @@ from PIL import Image
 
 from jaxlink import geometry
 from jaxlink.errors import JaxlinkError
-from jaxlink.form import Box, Form, Word, check_size
+from jaxlink.form import Box, Entity, Form, Word, check_size
 from jaxlink.formats.pdf_fields import read_fields
 from jaxlink.formats.pdf_ticks import could_be_one, read_ticks
 
@@ -77,7 +77,8 @@ def read_page(document: pdfium.PdfDocument, number: int) -> PdfPage:
         )
         shapes = filter(could_be_one, drawing.shapes + [run.box for run in runs if not run.legible])
         if not scanned:
-            words += read_ticks(page, list(map(place, shapes)), Form(fields, words=tuple(words)).boxes())
+            ticks = read_ticks(page, list(map(place, shapes)), Form(fields, words=tuple(words)).boxes())
+            fields += tuple(Entity(len(fields) + n, tick.text, tick.box, "answer") for n, tick in enumerate(ticks))
         return PdfPage(Form(fields, (), tuple(words), page=number, size=page.get_size(), angle=angle), scanned)
 
 

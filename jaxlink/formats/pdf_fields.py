@@ -2,6 +2,7 @@
 
 import ctypes
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Any
 
 import pypdfium2 as pdfium
@@ -20,6 +21,7 @@ _UNSEEN = raw.FPDF_ANNOT_FLAG_HIDDEN | raw.FPDF_ANNOT_FLAG_NOVIEW
 def read_fields(page: pdfium.PdfPage, place: Callable[[Box], Box], angle: float) -> tuple[Entity, ...]:
     """Each visible value as an answer. `place` takes a box from the PDF's space to the page as it is shown."""
     entities: list[Entity] = []
+    combs = set()
     for index in range(raw.FPDFPage_GetAnnotCount(page)):
         annotation = raw.FPDFPage_GetAnnot(page, index)
         try:
@@ -29,10 +31,26 @@ def read_fields(page: pdfium.PdfPage, place: Callable[[Box], Box], angle: float)
                 box = place((rect.left, rect.bottom, rect.right, rect.top))
                 if value not in "☒☐":
                     box = _written_part(page.formenv, annotation, value, box, angle)
+                if raw.FPDFAnnot_GetFormFieldFlags(page.formenv, annotation) & _COMB:
+                    combs.add(len(entities))
                 entities.append(Entity(len(entities), join_lines(value.splitlines()), box, "answer"))
         finally:
             raw.FPDFPage_CloseAnnot(annotation)
-    return tuple(entities)
+    return tuple(_join_combs(entities, combs, angle))
+
+
+def _join_combs(entities: list[Entity], combs: set[int], angle: float) -> list[Entity]:
+    """Fields of one letter a cell that follow each other along a line, as the parts of a number do, are one value."""
+    boxes = geometry.upright(geometry.as_array(entity.box for entity in entities), angle)
+    joined: list[Entity] = []
+    for line in geometry.lines(boxes):
+        for before, index in zip([None, *line], line, strict=False):
+            entity, height = entities[index], boxes[index, 3] - boxes[index, 1]
+            if {before, index} <= combs and boxes[index, 0] - boxes[before, 2] < 2 * height:
+                last = joined.pop()
+                entity = replace(last, text=f"{last.text} {entity.text}", box=geometry.hull([last.box, entity.box]))
+            joined.append(entity)
+    return joined
 
 
 def _string(function: Any, *arguments: Any) -> str:

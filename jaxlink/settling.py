@@ -1,0 +1,61 @@
+"""Making the labels and links of a page that came as words agree, so that they read as pairs."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from jaxlink import geometry
+from jaxlink.form import Form, Id, Link
+
+TICKS = ("☐", "☑", "☒")
+_REACH = 2.5
+"""The most text heights between a tick box and its option."""
+_SURE = 0.6
+_RULE_PRECISION = 0.87
+"""How often the nearest text on a tick box's line is its key, on FUNSD's training pages: 27 times in 31."""
+
+
+def settle(form: Form, inferred: set[Id]) -> Form:
+    """Only the labels of the `inferred` entities may change.
+
+    The parent of a known value is a key; a key's childless child of unsure label is its value; and a key with no value
+    but keys below it is a header.
+    """
+    links = _link_ticks(form)
+    labels = {entity.id: entity.label for entity in form.entities}
+    labels |= {entity.id: "answer" for entity in form.entities if entity.text in TICKS and entity.id in inferred}
+    values = {e.id for e in form.entities if labels[e.id] == "answer" and (e.id not in inferred or e.text in TICKS)}
+    free = inferred - values
+    labels |= {link.parent: "question" for link in links if link.child in values and link.parent in free}
+    parents = {link.parent for link in links}
+    unsure = {entity.id for entity in form.entities if entity.score < _SURE} & inferred - parents
+    labels |= {link.child: "answer" for link in links if link.child in unsure and labels[link.parent] == "question"}
+    filled = {link.parent for link in links if labels[link.child] == "answer"}
+    heading = {link.parent for link in links if labels[link.parent] == labels[link.child] == "question"}
+    labels |= dict.fromkeys((heading - filled) & inferred, "header")
+    fitting = {("question", "answer"), ("header", "question"), ("question", "question"), ("header", "header")}
+    return replace(
+        form,
+        entities=tuple(e if e.label == labels[e.id] else replace(e, label=labels[e.id]) for e in form.entities),
+        links=tuple(link for link in links if (labels[link.parent], labels[link.child]) in fitting),
+    )
+
+
+def _link_ticks(form: Form) -> list[Link]:
+    """A tick box belongs to the text beside it. The network, which has seen few, may prefer the question above."""
+    ticks = np.array([entity.text in TICKS for entity in form.entities], bool)
+    if not ticks.any():
+        return list(form.links)
+    boxes = geometry.normalise(geometry.upright(geometry.as_array(e.box for e in form.entities), form.angle))
+    links = {(link.parent, link.child): link for link in form.links}
+    width, height = (boxes[:, 2:] - boxes[:, :2]).T
+    level_text, options = ~ticks & (height < np.maximum(width, 3)), {}
+    for tick in np.flatnonzero(ticks):
+        across, down = (np.minimum(boxes[tick, 2:], boxes[:, 2:]) - np.maximum(boxes[tick, :2], boxes[:, :2])).T
+        beside = np.flatnonzero(level_text & (down > 0.3) & (across > -_REACH) & (across < 0.5))
+        keys, own = [form.entities[index].id for index in beside[np.argsort(-across[beside])]], form.entities[tick].id
+        if keys:
+            options[own] = next(
+                (links[key, own] for key in keys if (key, own) in links), Link(keys[0], own, _RULE_PRECISION)
+            )
+    return [link for link in form.links if link.child not in options] + list(options.values())
