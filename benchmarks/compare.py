@@ -27,7 +27,7 @@ CONTESTANTS = {
     "eager": "PyTorch, tuned, eager",
     "compiled": "PyTorch, tuned, compiled",
 }
-_INFERENCE_ROUNDS = 5
+_INFERENCE_ROUNDS = 3
 
 
 class Jax:
@@ -143,6 +143,7 @@ def _in_own_process(*arguments: Any) -> dict[str, Any]:
     with tempfile.TemporaryDirectory() as cold:
         environment = os.environ | {"JAXLINK_COMPILATION_CACHE": "0", "TORCHINDUCTOR_CACHE_DIR": cold}
         done = subprocess.run([sys.executable, "-c", code], env=environment, check=True, stdout=subprocess.PIPE)
+    print(done.stdout.decode(), end="", file=sys.stderr)
     return json.loads(done.stdout)
 
 
@@ -180,8 +181,8 @@ def _chart(results: list[dict[str, Any]], path: Path) -> None:
 def main(
     dataset: str = "funsd",
     out: Path = Path("runs/compare"),
-    default_epochs: Annotated[int, typer.Option(min=2)] = 12,
-    paper_epochs: Annotated[int, typer.Option(min=2)] = 3,
+    default_epochs: Annotated[int, typer.Option(min=2)] = 8,
+    paper_epochs: Annotated[int, typer.Option(min=2)] = 2,
     model: Annotated[list[str] | None, typer.Option(help="default or paper")] = None,
     contestant: Annotated[list[str] | None, typer.Option(help=", ".join(CONTESTANTS))] = None,
 ) -> None:

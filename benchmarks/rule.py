@@ -16,20 +16,22 @@ from jaxlink.datasets import catalogue
 from jaxlink.form import Form, Link
 
 _OVERLAPS = (-0.5, 0.0, 0.3)
-_REACHES = (0.0, 3.0, 10.0, 100.0)
+_REACHES = (0.0, 5.0, 10.0, 20.0, 100.0)
+_SLACKS = (0.0, 5.0, 100.0)
 
 
-def link(form: Form, overlap: float, header_reach: float) -> Form:
-    """`overlap` is the least shared height of a row, and `header_reach` the farthest a header goes, in text heights."""
+def link(form: Form, overlap: float, header_reach: float, header_slack: float) -> Form:
+    """In text heights: the least that a row's boxes share, and how far a header goes in all and beside its column."""
     boxes = geometry.normalise(geometry.as_array(entity.box for entity in form.entities))
     labels = np.array([entity.label for entity in form.entities])
     centres, links = (boxes[:, :2] + boxes[:, 2:]) / 2, []
-    for parent_label, child_label, reach in (("question", "answer", np.inf), ("header", "question", header_reach)):
+    kinds = (("question", "answer", np.inf, 0.0), ("header", "question", header_reach, header_slack))
+    for parent_label, child_label, reach, slack in kinds:
         for child in np.flatnonzero(labels == child_label):
             across, down = (np.minimum(boxes[child, 2:], boxes[:, 2:]) - np.maximum(boxes[child, :2], boxes[:, :2])).T
             gap = np.hypot(across.clip(max=0), down.clip(max=0))
             left, above = (centres < centres[child]).T
-            for place in (left & (down > overlap), above & (across > 0), gap < 3):
+            for place in (left & (down > overlap), above & (across > -slack), gap < 3):
                 fitting = place & (labels == parent_label) & (gap < reach)
                 if fitting.any():
                     links.append(
@@ -42,12 +44,12 @@ def link(form: Form, overlap: float, header_reach: float) -> Form:
 def main(dataset: str = "funsd") -> None:
     training, test = (catalogue.load(dataset, split) for split in ("train", "test"))
 
-    def merit(setting: tuple[float, float]) -> float:
+    def merit(setting: tuple[float, ...]) -> float:
         return metrics.f1([metrics.match_links(form, link(form, *setting), "all") for form in training])
 
-    best = max(product(_OVERLAPS, _REACHES), key=merit)
+    best = max(product(_OVERLAPS, _REACHES, _SLACKS), key=merit)
     report = evaluation.score(test, [link(form, *best) for form in test], "labels")
-    print(f"{dataset}, labels given; overlap {best[0]} and header reach {best[1]}, tuned on the training split")
+    print(f"{dataset}, labels given; overlap, header reach and slack {best}, tuned on the training split")
     print(markdown(list(report.scores), [[with_interval(score) for score in report.scores.values()]]))
 
 
