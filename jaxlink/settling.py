@@ -7,7 +7,7 @@ import numpy as np
 from jaxlink import geometry
 from jaxlink.form import Form, Id, Link
 
-TICKS = ("☐", "☑", "☒")
+TICKS = ("☐", "☑", "☒", "□", "⊠")
 _REACH = 2.5
 """The most text heights between a tick box and its option."""
 _SURE = 0.6
@@ -55,7 +55,7 @@ def _link_ticks(form: Form) -> list[Link]:
         beside = np.flatnonzero(level_text & (down > 0.3) & (across > -_REACH) & (across < 0.5))
         keys, own = [form.entities[index].id for index in beside[np.argsort(-across[beside])]], form.entities[tick].id
         if keys:
-            options[own] = next(
-                (links[key, own] for key in keys if (key, own) in links), Link(keys[0], own, _RULE_PRECISION)
-            )
+            nearest = Link(keys[0], own, _RULE_PRECISION)
+            found = [links[key, own] for key in keys if (key, own) in links]
+            options[own] = max([*found, nearest], key=lambda link: link.score)
     return [link for link in form.links if link.child not in options] + list(options.values())

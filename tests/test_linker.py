@@ -110,14 +110,14 @@ def test_chinese_and_japanese(bundled, rows):
     assert texts(bundled.predict(Form(words=tuple(words)))) == rows
 
 
-def test_a_page_of_600_pairs_gives_600(bundled):
-    fields = [
-        (f"{random.Random(n).choice(['Lot', 'Part No', 'Code', 'Weight'])}:", f"{1000 + 7 * n}") for n in range(600)
-    ]
-    words = []
-    for n, (key, value) in enumerate(fields):
-        x, y = 220 * (n % 6), 24 * (n // 6)
-        words += [line(key, x, y), line(value, x + 70, y)]
+@pytest.mark.parametrize(
+    ("key", "value", "columns"), [("Lot:", "{}", 6), ("Item {}:", "A-{}", 6), ("Field {}:", "value {}", 1)]
+)
+def test_a_page_of_600_pairs_gives_600(bundled, key, value, columns):
+    fields, words = [(key.format(n), value.format(1000 + 7 * n)) for n in range(600)], []
+    for n, field in enumerate(fields):
+        x, y = 260 * (n % columns), 24 * (n // columns)
+        words += [line(field[0], x, y), line(field[1], x + 90, y)]
     assert texts(bundled.predict(Form(words=tuple(words)))) == fields
 
 

@@ -49,7 +49,7 @@ def scores(card: Card, weights: Weights, forms: Sequence[Form], stage: str) -> d
 
 
 def calibrated(card: Card, weights: Weights, forms: Sequence[Form]) -> Card:
-    card = with_threshold(card, weights, forms)
+    card = with_threshold(card.model_copy(update={"calibration": {}}), weights, forms)
     calibration = {
         given: Calibration.fit(*metrics.pooled(_outcomes(card, weights, forms, given))[:2])
         for stage in weights

@@ -30,7 +30,9 @@ def _page(chance: random.Random) -> Sheet:
     sheet, width, y = Sheet(chance), chance.uniform(42, 80), 0.0
     top: list[Block] = chance.sample([blocks.title, blocks.letterhead], chance.choice((0, 1, 1, 2, 2)))
     rows = [top] if chance.random() < 0.5 else [[block] for block in top]
-    for _ in range(chance.randint(1, 6)):
+    long = chance.random() < 0.12
+    rows += [[blocks.register]] * long
+    for _ in range(0 if long else chance.randint(1, 6)):
         rows.append(chance.choices(list(_WEIGHTS), list(_WEIGHTS.values()), k=1 + (chance.random() < 0.45)))
     headed = chance.choice((0, 0.2, 0.8))
     for row in filter(None, rows):

@@ -67,6 +67,30 @@ def running(sheet: Sheet, x: float, y: float, width: float) -> float:
     return y + 1.2
 
 
+def register(sheet: Sheet, x: float, y: float, width: float) -> float:
+    """A long, regular grid of fields, whose keys often differ only by a number. It is as wide as it needs to be."""
+    chance, wording = sheet.chance, sheet.wording
+    colon, columns, pitch = _colon(sheet, 0.75), chance.choice((1, 1, 2, 2, 3, 4, 6)), chance.uniform(1.25, 2.6)
+    stems = [wording.key(short=True) for _ in range(chance.choice((1, 1, 1, 3, 40)))]
+    pattern, first = (
+        chance.choice(("{} {}", "{} {}", "{} {}", "{}{}", "{} {:03}", "{}")),
+        chance.choice((1, 1, 90, 400)),
+    )
+    series = chance.choice(("", "", "", wording.words(1, 1) + " ", wording.words(1, 1).capitalize() + " ", "V", "A-"))
+    fields = []
+    for number in range(first, first + chance.randint(8, 100)):
+        stem, kind = chance.choice(stems)
+        fields.append((pattern.format(stem, number) + colon, f"{series}{number}" if series else wording.value(kind)))
+    keys, values = (max(map(sheet.measure, side)) for side in zip(*fields, strict=True))
+    tab = chance.uniform(0.8, 7) if chance.random() < 0.7 or not colon else 0
+    step = keys + tab + values + chance.uniform(1.5, 14)
+    for index, (text, value) in enumerate(fields):
+        left, top = x + step * (index % columns), y + pitch * (index // columns)
+        key = sheet.write(text, "question", left, top, 99)
+        sheet.answer([key], value, left + keys + tab if tab else key.box[2] + 0.3, top, 99)
+    return top + 1.2
+
+
 def boxed(sheet: Sheet, x: float, y: float, width: float) -> float:
     """Rows of cells with the key above the value, as on tax forms; now and then with a caption below it."""
     chance, wording = sheet.chance, sheet.wording
