@@ -18,8 +18,8 @@ _RULE_PRECISION = 0.87
 def settle(form: Form, inferred: set[Id]) -> Form:
     """Only the labels of the `inferred` entities may change.
 
-    The parent of a known value is a key; a key's childless child of unsure label is its value; and a key with no value
-    but keys below it is a header.
+    The parent of a known value is a key. A key's child of unsure label is its value, unless it has a surer link to a
+    child of its own. A key with no value but keys below it is a header.
     """
     links = _link_ticks(form)
     labels = {entity.id: entity.label for entity in form.entities}
@@ -27,9 +27,11 @@ def settle(form: Form, inferred: set[Id]) -> Form:
     values = {e.id for e in form.entities if labels[e.id] == "answer" and (e.id not in inferred or e.text in TICKS)}
     free = inferred - values
     labels |= {link.parent: "question" for link in links if link.child in values and link.parent in free}
-    parents = {link.parent for link in links}
-    unsure = {entity.id for entity in form.entities if entity.score < _SURE} & inferred - parents
-    labels |= {link.child: "answer" for link in links if link.child in unsure and labels[link.parent] == "question"}
+    as_parent = {link.parent: link.score for link in sorted(links, key=lambda link: link.score)}
+    unsure = {entity.id for entity in form.entities if entity.score < _SURE} & inferred
+    unsure -= {link.parent for link in links if link.child in values}
+    doubted = (link for link in links if link.child in unsure and link.score > as_parent.get(link.child, 0))
+    labels |= {link.child: "answer" for link in doubted if labels[link.parent] == "question"}
     filled = {link.parent for link in links if labels[link.child] == "answer"}
     heading = {link.parent for link in links if labels[link.parent] == labels[link.child] == "question"}
     labels |= dict.fromkeys((heading - filled) & inferred, "header")

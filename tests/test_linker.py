@@ -161,3 +161,13 @@ def test_a_tick_box_goes_to_the_text_beside_it_and_stray_links_go():
     )
     settled = settle(Form(entities, (Link(0, 1), Link(0, 3))), inferred={0, 2, 3})
     assert (texts(settled), ends(settled)) == ([("Tick one:", None), ("Sole trader", "☒")], {(2, 1)})
+
+
+@pytest.mark.parametrize(("own_link", "expected"), [(0.5, ("Item", "Valve")), (0.95, ("Valve", "12"))])
+def test_an_unsure_label_follows_its_surer_link(own_link, expected):
+    entities = (
+        Entity(0, "Item", (0, 0, 40, 12), "question"),
+        Entity(1, "Valve", (0, 20, 40, 32), "question", score=0.5),
+        Entity(2, "12", (80, 20, 95, 32), "answer"),
+    )
+    assert texts(settle(Form(entities, (Link(0, 1, 0.9), Link(1, 2, own_link))), inferred={0, 1, 2})) == [expected]
