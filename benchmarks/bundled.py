@@ -15,8 +15,11 @@ def main(model: str = "default") -> None:
     for name in ("funsd", *(f"xfund-{language}" for language in _XFUND)):
         forms = catalogue.load(name, "test")
         for given in LEVELS if name == "funsd" else ("labels", "words"):
-            for links, score in jaxlink.evaluate(linker, forms, given).scores.items():
-                if name == "funsd" or links in ("qa", "pairs"):
+            report = jaxlink.evaluate(linker, forms, given)
+            if report.label_accuracy is not None:
+                print(f"{name}: label accuracy {report.label_accuracy:.1f}\n")
+            for links, score in report.scores.items():
+                if links in ("qa", "pairs") or (name == "funsd" and (given, links) != ("labels", "geolayoutlm")):
                     figures = (score.precision, score.recall, score.calibration_error, score.recall_at_98_precision)
                     rows.append((name, given, f"`{links}`", with_interval(score), *(f"{x:.1f}" for x in figures)))
     header = ("set", "given", "links", "F1 (95% interval)", "precision", "recall")

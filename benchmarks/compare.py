@@ -12,7 +12,7 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from pathlib import Path
 from typing import Annotated, Any
@@ -27,6 +27,7 @@ CONTESTANTS = {
     "eager": "PyTorch, tuned, eager",
     "compiled": "PyTorch, tuned, compiled",
 }
+_EPOCHS = {"default": 8, "paper": 2}
 _INFERENCE_ROUNDS = 3
 
 
@@ -60,25 +61,27 @@ class Jax:
 
 
 class Torch:
-    def __init__(self, params: Any, stage: Any, way: str) -> None:
+    def __init__(self, params: Any, stage: Any, way: str, device: str) -> None:
         from benchmarks.twin import models, training
 
-        tuned = way != "literal"
-        self.trainer = training.Trainer(models.from_jax(params, stage, tuned), stage.training, tuned, way == "compiled")
+        tuned, self.device = way != "literal", device
+        model = models.from_jax(params, stage, tuned).to(device)
+        self.trainer = training.Trainer(model, stage.training, tuned, way == "compiled")
 
     def prepare(self, graph: Any, targets: Any) -> tuple[Any, ...]:
         from benchmarks.twin import graphs
 
         converted = graphs.convert(graph)
-        return converted, graphs.gold(converted, targets)
+        parts = converted, graphs.gold(graph, converted, targets)
+        return tuple(part._make(tensor.to(self.device) for tensor in part) for part in parts)
 
     def train(self, batches: list[Any], rates: list[float]) -> None:
         for batch, rate in zip(batches, rates, strict=True):
-            self.trainer.step(*batch, rate)
+            loss = self.trainer.step(*batch, rate)
+        loss.item()  # waits for a GPU
 
     def infer(self, batches: list[Any]) -> None:
-        for graph, _ in batches:
-            self.trainer.predict(graph)
+        [self.trainer.predict(graph) for graph, _ in batches][-1][1].cpu()  # waits for a GPU
 
     def weights(self) -> Any:
         from benchmarks.twin import models
@@ -86,27 +89,27 @@ class Torch:
         return models.to_jax(self.trainer.weights())
 
 
-def _seconds(action: Callable[[], object]) -> float:
+def seconds(action: Callable[[], object]) -> float:
     started = time.perf_counter()
     action()
     return time.perf_counter() - started
 
 
-def measure(model: str, contestant: str, dataset: str, epochs: int) -> dict[str, Any]:
+def measure(model: str, contestant: str, dataset: str, epochs: int, device: str) -> dict[str, Any]:
     from jaxlink import checkpoint, evaluation, network, runtime
     from jaxlink.config import Config
-    from jaxlink.datasets import catalogue
+    from jaxlink.datasets import catalogue, tidying
     from jaxlink.graph.edges import connect
     from jaxlink.linker import Linker
-    from jaxlink.training import data, examples, step, validation
+    from jaxlink.training import examples, step, validation
     from jaxlink.training.batches import Batches
 
     runtime.prepare()  # Its allocator settings serve PyTorch as much as JAX.
     config = Config().updated(PAPER if model == "paper" else None, [f"training.epochs={epochs}"])
     stage, test = config.stages()["linking"], catalogue.load(dataset, "test")
-    learned, held = data.split(catalogue.load(dataset, "train"), config.data.validation)
+    learned, held = tidying.split(catalogue.load(dataset, "train"), config.data.validation)
     params = network.initial_params(stage, 0)
-    runner = Jax(params, stage) if contestant == "jax" else Torch(params, stage, contestant)
+    runner = Jax(params, stage) if contestant == "jax" else Torch(params, stage, contestant, device)
 
     def packs(forms: list[Any], number: int, stage: Any) -> list[Any]:
         pool = [examples.linking_example(form, stage.graph.characters) for form in forms]
@@ -117,11 +120,11 @@ def measure(model: str, contestant: str, dataset: str, epochs: int) -> dict[str,
     for epoch in range(epochs):
         batches = packs(learned, epoch + 1, stage)
         rates = [step.learning_rate(stage.training, (epoch + i / len(batches)) / epochs) for i in range(len(batches))]
-        training.append(_seconds(partial(runner.train, batches, rates)))
+        training.append(seconds(partial(runner.train, batches, rates)))
     batches = packs(
         test, 0, config.updated(None, ["training.augment=false", "training.distort=false", "training.hide_labels=0"])
     )
-    inference = [_seconds(partial(runner.infer, batches)) for _ in range(1 + _INFERENCE_ROUNDS)]
+    inference = [seconds(partial(runner.infer, batches)) for _ in range(1 + _INFERENCE_ROUNDS)]
     steady = [statistics.median(times[1:]) for times in (training, inference)]
     memory = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
     weights = {"linking": runner.weights()}
@@ -147,6 +150,15 @@ def _in_own_process(*arguments: Any) -> dict[str, Any]:
     return json.loads(done.stdout)
 
 
+def ratios(results: list[dict[str, Any]]) -> dict[str, dict[str, float]]:
+    """For each model, JAX's speed over that of the better tuned twin, in training and in inference."""
+    found = {}
+    for ours in (result for result in results if result["contestant"] == "jax"):
+        if tuned := [r for r in results if r["model"] == ours["model"] and r["contestant"] in ("eager", "compiled")]:
+            found[ours["model"]] = {key: ours[key] / max(r[key] for r in tuned) for key in ("training", "inference")}
+    return found
+
+
 def _table(results: list[dict[str, Any]]) -> str:
     header = ("model", "", "F1", "training pages/s", "inference pages/s", "compile s", "peak MB")
     rows = []
@@ -155,10 +167,8 @@ def _table(results: list[dict[str, Any]]) -> str:
         for name, result in own.items():
             figures = [f"{result[key]:.1f}" for key in ("f1", "training", "inference", "compile")]
             rows.append((model, CONTESTANTS[name], *figures, f"{result['memory']:.0f}"))
-        tuned = [own[name] for name in ("eager", "compiled") if name in own]
-        if tuned and "jax" in own:
-            ratios = [own["jax"][key] / max(result[key] for result in tuned) for key in ("training", "inference")]
-            rows.append((model, "**JAX / best tuned**", "", *(f"**{ratio:.2f}x**" for ratio in ratios), "", ""))
+        if found := ratios(results).get(model):
+            rows.append((model, "**JAX / best tuned**", "", *(f"**{ratio:.2f}x**" for ratio in found.values()), "", ""))
     return markdown(header, rows)
 
 
@@ -178,21 +188,32 @@ def _chart(results: list[dict[str, Any]], path: Path) -> None:
     figure.savefig(path, dpi=80)
 
 
-def main(
+def run(
+    out: Path,
     dataset: str = "funsd",
-    out: Path = Path("runs/compare"),
-    default_epochs: Annotated[int, typer.Option(min=2)] = 8,
-    paper_epochs: Annotated[int, typer.Option(min=2)] = 2,
-    model: Annotated[list[str] | None, typer.Option(help="default or paper")] = None,
-    contestant: Annotated[list[str] | None, typer.Option(help=", ".join(CONTESTANTS))] = None,
-) -> None:
-    epochs = {"default": default_epochs, "paper": paper_epochs}
-    results = [_in_own_process(m, c, dataset, epochs[m]) for m in model or epochs for c in contestant or CONTESTANTS]
+    epochs: Mapping[str, int] = _EPOCHS,
+    contestants: Sequence[str] = tuple(CONTESTANTS),
+    device: str = "cpu",
+) -> list[dict[str, Any]]:
+    """`device` is PyTorch's; JAX takes its default one."""
+    results = [_in_own_process(model, name, dataset, epochs[model], device) for model in epochs for name in contestants]
     out.mkdir(parents=True, exist_ok=True)
     (out / "results.json").write_text(json.dumps(results, indent=2))
     (out / "table.md").write_text(_table(results))
     _chart(results, out / "chart.png")
-    print(_table(results))
+    return results
+
+
+def main(
+    dataset: str = "funsd",
+    out: Path = Path("runs/compare"),
+    default_epochs: Annotated[int, typer.Option(min=2)] = _EPOCHS["default"],
+    paper_epochs: Annotated[int, typer.Option(min=2)] = _EPOCHS["paper"],
+    model: Annotated[list[str] | None, typer.Option(help="default or paper")] = None,
+    contestant: Annotated[list[str] | None, typer.Option(help=", ".join(CONTESTANTS))] = None,
+) -> None:
+    epochs = {"default": default_epochs, "paper": paper_epochs}
+    print(_table(run(out, dataset, {name: epochs[name] for name in model or epochs}, contestant or tuple(CONTESTANTS))))
 
 
 if __name__ == "__main__":

@@ -8,7 +8,8 @@ import jaxlink
 from jaxlink.datasets import catalogue
 from jaxlink.metrics import Score
 
-PAPER = Path(__file__).parent.parent / "configs" / "paper.toml"
+CONFIGS = Path(__file__).parent.parent / "configs"
+PAPER = CONFIGS / "paper.toml"
 LINKING_ONLY = "grouping.training.epochs=0"
 
 

@@ -1,56 +1,207 @@
-"""How fast the bundled model is through each interface: `python -m benchmarks.speed`."""
+"""Every interface against its yardstick, in one run: `python -m benchmarks.speed [PART]...`. Run it on a quiet machine.
 
+It needs PyTorch and transformers for the layout transformer, and the `ocr` extra. Its pages are FUNSD's test split and
+generated ones, to neither of which the code was tuned.
+"""
+
+import os
+import shutil
 import statistics
 import subprocess
 import sys
+import tempfile
 import time
-from collections.abc import Callable
-from functools import partial
+from collections.abc import Callable, Iterator
+from functools import cache, partial
+from pathlib import Path
+from typing import Annotated, NamedTuple
 
 import typer
 
 import jaxlink
 from benchmarks.runs import markdown
-from jaxlink import Form, Word
+from jaxlink import Entity, Form
+from jaxlink.cores import cores
 from jaxlink.datasets import catalogue
 
-_COMMAND = "from jaxlink.cli.app import app; app()"
+_JAXLINK = "from jaxlink.cli.app import main; main()"
+_LILT = """
+import statistics, timeit, torch, transformers
+model = transformers.LiltModel(transformers.LiltConfig(vocab_size=50265, max_position_embeddings=514)).eval()
+ids, boxes = torch.randint(5, 50000, (1, 320)), torch.randint(0, 1000, (1, 320, 4)).sort().values
+with torch.inference_mode():
+    print(statistics.median(timeit.repeat(lambda: model(ids, boxes), number=1, repeat=9)[2:]))
+"""
+_RAPIDOCR = """
+import sys, rapidocr
+options = {"Global.use_cls": False, "EngineConfig.onnxruntime.intra_op_num_threads": int(sys.argv[1])}
+engine = rapidocr.RapidOCR(params=options)
+for file in sys.argv[2:]:
+    engine(file)
+"""
+_SCANS = 24
+Row = tuple[str, str, str, str]
+"""What is timed, its time, its ratio to a yardstick, and the target."""
 
 
-def _milliseconds(action: Callable[[], object], rounds: int = 3) -> float:
+class Usage(NamedTuple):
+    seconds: float
+    megabytes: float
+
+
+def _seconds(action: Callable[[], object], rounds: int = 5) -> float:
     """The median, after one round to warm up."""
     times = []
     for _ in range(1 + rounds):
         started = time.perf_counter()
         action()
-        times.append(1000 * (time.perf_counter() - started))
+        times.append(time.perf_counter() - started)
     return statistics.median(times[1:])
 
 
-def _python(*arguments: str) -> float:
-    return _milliseconds(partial(subprocess.run, [sys.executable, "-c", *arguments], check=True, capture_output=True))
+def _python(*commands: tuple[object, ...], cache: str | None = None) -> Usage:
+    """Run programs side by side, each given as its code and its arguments."""
+    started, environment = time.perf_counter(), os.environ | ({"JAXLINK_CACHE": cache} if cache else {})
+    start = partial(subprocess.Popen, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL, env=environment)
+    running = [start([sys.executable, "-c", *map(str, command)]) for command in commands]
+    ends = [os.wait4(process.pid, 0) for process in running]
+    if any(status for _, status, _ in ends):
+        raise RuntimeError(f"{commands} failed")
+    peak = max(usage.ru_maxrss for *_, usage in ends) / (2**20 if sys.platform == "darwin" else 2**10)
+    return Usage(time.perf_counter() - started, peak)
 
 
-def _grid(words: int) -> Form:
-    places = ((110 * (n % 20), 24 * (n // 20)) for n in range(words))
-    return Form(words=tuple(Word(str(x + y) if x % 220 else "Lot:", (x, y, x + 30, y + 12)) for x, y in places))
+def _ms(seconds: float) -> str:
+    return f"{1000 * seconds:,.1f} ms" if seconds < 1 else f"{seconds:.2f} s"
 
 
-def main(dataset: str = "funsd") -> None:
-    linker, forms = jaxlink.Linker.load(), catalogue.load(dataset, "test")
+@cache
+def _funsd() -> list[Form]:
+    return catalogue.load("funsd", "test")
+
+
+@cache
+def _a_page_in_a_batch(given: str) -> float:
+    return _seconds(partial(jaxlink.Linker.load().predict, _funsd(), given)) / len(_funsd())
+
+
+def library() -> Iterator[Row]:
+    lilt, linker = float(subprocess.check_output([sys.executable, "-c", _LILT])), jaxlink.Linker.load()
+    yield "a LiLT-base forward pass, 320 tokens", _ms(lilt), "", ""
+    for given, targets in {"entities": ("300x", "100x"), "words": ("100x", "")}.items():
+        singly = _seconds(lambda given=given: [linker.predict(form, given) for form in _funsd()], 3) / len(_funsd())
+        timed = {"a page in a batch": _a_page_in_a_batch(given), "one page at a time": singly}
+        for (how, seconds), target in zip(timed.items(), targets, strict=True):
+            yield f"`Linker.predict`, {given} given, {how}", _ms(seconds), f"{lilt / seconds:.0f}x as fast", target
+
+
+def start_up() -> Iterator[Row]:
+    jax, page = _seconds(partial(_python, ("import jax, flax.linen",)), 3), _funsd()[0]
+    yield '`python -c "import jax, flax.linen"`', _ms(jax), "", ""
+    with tempfile.TemporaryDirectory() as folder:
+        words, pdf = Path(folder, "words.jsonl"), Path(folder, "page.pdf")
+        jaxlink.write(page.given("words"), words)
+        _typeset(page, pdf)
+        commands = {
+            "--help": (["--help"], "0.3x"),
+            "predict page.json`, entities, `": (["predict", page.source], "1.5x"),
+            "predict page.json`, words, `": (["predict", words], ""),
+            "predict page.pdf": (["predict", pdf], ""),
+            "predict page.png": (["predict", page.image], ""),
+            "eval --dataset funsd": (["eval", "--dataset", "funsd", "--model", "default"], ""),
+        }
+        for name, (arguments, target) in commands.items():
+            seconds = _seconds(partial(_python, (_JAXLINK, *arguments)), 3 if target else 1)
+            yield f"`jaxlink {name}`".replace(", ``", ""), _ms(seconds), f"{seconds / jax:.2f}x that", target
+
+
+def _typeset(form: Form, path: Path) -> None:
+    import matplotlib
+    from matplotlib.figure import Figure
+
+    figure = Figure(figsize=(8, 10))
+    for word in form.fixed_words():
+        figure.text(word.box[0] / 800, 1 - word.box[3] / 1000, word.text, size=7, parse_math=False)
+    with matplotlib.rc_context({"pdf.fonttype": 42}):
+        figure.savefig(path)
+
+
+def scans() -> Iterator[Row]:
+    with tempfile.TemporaryDirectory() as folder:
+        files = [shutil.copy(str(form.image), folder) for form in _funsd()[:_SCANS]]
+        threads = _python((_RAPIDOCR, cores(), *files)).seconds
+        processes = _python(*((_RAPIDOCR, 1, *files[core :: cores()]) for core in range(cores()))).seconds
+        ours, best = _python((_JAXLINK, "predict", folder)).seconds, min(threads, processes)
+    yield f"RapidOCR alone on {_SCANS} scans, a thread a core", _ms(threads), "", ""
+    yield "the same, a process a core", _ms(processes), "", ""
+    yield "`jaxlink predict` on that folder", _ms(ours), f"{ours / best:.2f}x the better", "1.1x"
+    words = _a_page_in_a_batch("words")
+    yield "from words, a page in a batch", _ms(words), f"{words * _SCANS / best:.3f}x its OCR", "0.1x"
+
+
+def _grid(entities: int) -> Form:
+    places = ((110 * (n % 20), 24 * (n // 20)) for n in range(entities))
+    return Form(
+        tuple(Entity(n, str(x + y) if x % 220 else "Lot:", (x, y, x + 30, y + 12)) for n, (x, y) in enumerate(places))
+    )
+
+
+def large_page() -> Iterator[Row]:
+    small, large = (_seconds(partial(jaxlink.Linker.load().predict, _grid(size))) for size in (500, 5000))
+    with tempfile.TemporaryDirectory() as folder:
+        jaxlink.write(_grid(5000), Path(folder, "grid.jsonl"))
+        peak = _python((_JAXLINK, "predict", folder), cache=folder + "/.cache").megabytes
+    yield "a page of 500 entities", _ms(small), "", ""
+    yield "one of 5,000", f"{_ms(large)}, {peak:.0f} MB", f"{large / small:.1f}x that", "15x, 2 GB"
+
+
+def many_pages() -> Iterator[Row]:
+    pages, usages = catalogue.load("synthetic", "train", synthetic_pages=1000), []
+    with tempfile.TemporaryDirectory() as folder:
+        for number in range(10 * len(pages)):
+            jaxlink.write(pages[number % len(pages)], f"{folder}/in/{number // len(pages)}/{number}.json", "funsd")
+        for name in ("in/0", "in"):
+            command = (
+                _JAXLINK,
+                "predict",
+                f"{folder}/{name}",
+                "--given",
+                "entities",
+                "--out",
+                f"{folder}/out-{len(name)}",
+            )
+            usage = _python(command, cache=f"{folder}/cache-{len(name)}")
+            usages.append((usage, len(list(Path(folder).glob(f"cache-{len(name)}/compiled/*/*")))))
+    for (usage, compiled), name, target in zip(
+        usages, ("1,000 files, nothing compiled yet", "10,000"), ("", "11x"), strict=True
+    ):
+        ratio = f"{usage.seconds / usages[0][0].seconds:.1f}x that" * bool(target)
+        yield name, f"{_ms(usage.seconds)}, {usage.megabytes:.0f} MB, {compiled} programs", ratio, target
+
+
+def training() -> Iterator[Row]:
+    with tempfile.TemporaryDirectory() as folder:
+        usage = _python((_JAXLINK, "train", "--dataset", "funsd", "--out", f"{folder}/run"), cache=f"{folder}/cache")
+    yield "`train.py --dataset funsd`, with compilation", f"{usage.seconds:.0f} s, {usage.megabytes:.0f} MB", "", ""
+
+
+def twin() -> Iterator[Row]:
+    from benchmarks import compare
+
+    for model, ratios in compare.ratios(compare.run(Path("runs/compare"))).items():
+        for task, ratio in ratios.items():
+            yield f"the {model} model, {task}", "", f"{ratio:.2f}x the tuned twin's speed", "2x"
+
+
+PARTS = {part.__name__: part for part in (library, start_up, scans, large_page, many_pages, training, twin)}
+
+
+def main(parts: Annotated[list[str] | None, typer.Argument(help=", ".join(PARTS))] = None) -> None:
     rows = []
-    for given in ("labels", "entities", "words"):
-        batch = _milliseconds(partial(linker.predict, forms, given))
-        singly = _milliseconds(lambda given=given: [linker.predict(form, given) for form in forms])
-        rows += [(f"a page in a batch, {given} given", batch / len(forms)), ("one page at a time", singly / len(forms))]
-    rows += [(f"a page of {n:,} words", _milliseconds(partial(linker.predict, _grid(n)), 1)) for n in (500, 5000)]
-    images = [form.image for form in forms[:5] if form.image]
-    if images:
-        rows.append(("OCR of a page", _milliseconds(lambda: list(map(jaxlink.read, images)), 1) / len(images)))
-        rows.append(("`jaxlink predict page.json`, the whole process", _python(_COMMAND, "predict", forms[0].source)))
-    rows.append(("`jaxlink --help`", _python(_COMMAND, "--help")))
-    rows.append(('`python -c "import jax, flax.linen"`', _python("import jax, flax.linen")))
-    print(markdown(("", "ms"), [(name, f"{value:,.1f}") for name, value in rows]))
+    for row in (row for name in parts or PARTS for row in PARTS[name]()):
+        print(*row, sep=" | ", file=sys.stderr)
+        rows.append(row)
+    print(markdown(("", "time", "ratio", "target"), rows))
 
 
 if __name__ == "__main__":

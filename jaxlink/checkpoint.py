@@ -76,7 +76,7 @@ def nest(flat: dict[str, np.ndarray]) -> Weights:
 
 
 def count_parameters(weights: Weights) -> int:
-    return sum(array.size for array in flatten(weights).values())
+    return sum(array.size for name, array in flatten(weights).items() if name != "lexicon/pieces")
 
 
 def digest(weights: Weights) -> str:

@@ -22,7 +22,7 @@ class Section(BaseModel):
 class GraphConfig(Section):
     pack: Annotated[int, Field(ge=8)] = 256
     characters: Annotated[int, Field(ge=4)] = 24
-    neighbours: PositiveInt = 24
+    neighbours: Annotated[int, Field(gt=0, le=512)] = 24
     candidates: Literal["layout", "reading", "nearest"] = "layout"
     class_filter: Literal["none", "zero", "remove", "directed"] = "none"
     geometry: bool = True
@@ -43,6 +43,7 @@ class ModelConfig(Section):
     layers: PositiveInt = 3
     dropout: Share = 0.1
     residual: bool = True
+    inherit: bool = False
     attention_sum: Literal["neighbours", "page"] = "neighbours"
     scorer_sees_edges: bool = True
     links: Literal["softmax", "balanced"] = "softmax"
@@ -52,6 +53,8 @@ class ModelConfig(Section):
 class TrainingConfig(Section):
     epochs: NonNegativeInt = 150
     learning_rate: PositiveFloat = 4e-3
+    optimiser: Literal["adamw", "muon"] = "adamw"
+    precision: Literal["float32", "bfloat16"] = "float32"
     warmup: Share = 0.03
     weight_decay: NonNegativeFloat = 0.05
     averaging: Share = 0.995
@@ -68,6 +71,13 @@ class DataConfig(Section):
     synthetic_pages: PositiveInt = 200
     scans: bool = False
     shares: dict[str, PositiveFloat] = {}
+    harmonise: tuple[str, ...] = ()
+    classes: dict[str, Literal["header", "question", "answer", "other"]] = {}
+
+
+class LexiconConfig(Section):
+    pieces: NonNegativeInt = 0
+    width: Annotated[int, Field(gt=0, le=384)] = 48
 
 
 class Stage(Section):
@@ -90,6 +100,7 @@ class Config(Stage):
     """The linking stage at the top level, and the stage that groups words into entities under `grouping`."""
 
     data: DataConfig = DataConfig()
+    lexicon: LexiconConfig = LexiconConfig()
     grouping: Stage = Stage(
         graph=GraphConfig(characters=12, neighbours=10, candidates="reading"),
         model=ModelConfig(width=64),
@@ -106,6 +117,20 @@ class Config(Stage):
         """The stages by name, in the order in which they are trained."""
         linking = Stage(graph=self.graph, model=self.model, training=self.training)
         return {"linking": linking, "grouping": self.grouping}
+
+    def for_tuning(self, pages: int) -> "Config":
+        """The same networks, with a schedule for fine-tuning on so many pages. Fewer are seen more often."""
+        if self.model.kind == "paper":
+            return self
+
+        def schedule(stage: Stage, views: int, most: int) -> dict[str, Any]:
+            epochs = min(max(views // max(pages, 1), most // 10), most) if stage.training.epochs else 0
+            kept = {"optimiser": "adamw", "learning_rate": 1e-3, "warmup": 0.1, "weight_decay": 0.0, "averaging": 0.9}
+            every = dict.fromkeys(("validate_every", "checkpoint_every"), max(epochs // 2, 1))
+            return {"graph": {"pack": max(256, stage.graph.neighbours)}, "training": kept | every | {"epochs": epochs}}
+
+        tuned = self._merged(schedule(self, 1200, 100) | {"grouping": schedule(self.grouping, 500, 50)})
+        return tuned.model_copy(update={"data": DataConfig(validation=0.2, classes=self.data.classes)})
 
     def updated(self, file: str | Path | None = None, settings: Sequence[str] = ()) -> "Config":
         """This config, changed by a TOML file and then by `section.key=value` settings."""

@@ -1,16 +1,36 @@
 """The one error that users are meant to see, and how text is made safe to show."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
+from typing import TypeVar
 
 from pydantic import ValidationError
+
+Result = TypeVar("Result")
 
 _CONTROLS = re.compile("[\0-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 
 
 class JaxlinkError(Exception):
-    """Bad input, with a message that names the cause."""
+    """Bad input, with a message that names the cause. Where there are several, `args` has them all."""
+
+    def __str__(self) -> str:
+        first, *others = self.args
+        return str(first) + f" (and {len(others)} more; jaxlink check lists them)" * bool(others)
+
+
+def gathered(jobs: Iterable[Callable[[], Result]]) -> list[Result]:
+    """The results of all the jobs, or one error with the faults of all."""
+    results, faults = [], list[str]()
+    for job in jobs:
+        try:
+            results.append(job())
+        except JaxlinkError as error:
+            faults += error.args
+    if faults:
+        raise JaxlinkError(*faults)
+    return results
 
 
 @contextmanager
@@ -19,7 +39,7 @@ def blaming(source: object) -> Iterator[None]:
     try:
         yield
     except JaxlinkError as error:
-        raise JaxlinkError(f"{source}: {error}") from error
+        raise JaxlinkError(*(f"{source}: {fault}" for fault in error.args)) from error
     except ValidationError as error:
         raise JaxlinkError(f"{source}: {_describe(error)}") from error
     except OSError as error:

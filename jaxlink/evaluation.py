@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from jaxlink import metrics
 from jaxlink.datasets.scans import scan
@@ -17,6 +17,13 @@ if TYPE_CHECKING:
 _KINDS = (("question", "answer"), ("header", "question"), ("question", "question"))
 
 
+class PageResult(NamedTuple):
+    gold: Form
+    predicted: Form
+    outcome: metrics.Outcome
+    """On the headline measure."""
+
+
 @dataclass(frozen=True)
 class Report:
     """Figures are in percent. `scores` holds the link sets, or `pairs` where entities were not given."""
@@ -27,22 +34,49 @@ class Report:
     link_types: dict[str, metrics.Score] = field(default_factory=dict)
     label_accuracy: float | None = None
     candidate_recall: float | None = None
+    results: Sequence[PageResult] = field(default=(), repr=False, compare=False)
 
     @property
     def f1(self) -> float:
         """The headline figure: `all` links, or pairs."""
         return next(iter(self.scores.values())).f1
 
+    def rows(self) -> list[tuple[str, ...]]:
+        """For a table: the links, F1, its interval, precision, recall, and the number of gold links."""
+        return [
+            (
+                kind,
+                f"{s.f1:.2f}",
+                "{:.1f} to {:.1f}".format(*s.interval),
+                f"{s.precision:.2f}",
+                f"{s.recall:.2f}",
+                str(s.gold),
+            )
+            for kind, s in (self.scores | self.link_types).items()
+        ]
+
+    def extras(self) -> str:
+        """The figures that the table has no column for."""
+        headline = next(iter(self.scores.values()))
+        figures = {
+            "candidate recall": self.candidate_recall,
+            "label accuracy": self.label_accuracy,
+            "calibration error": headline.calibration_error,
+            "recall at 98% precision": headline.recall_at_98_precision,
+        }
+        return ", ".join(f"{what} {value:.2f}" for what, value in figures.items() if value is not None)
+
     def to_json(self) -> dict[str, Any]:
         tables = {name: {k: v._asdict() for k, v in vars(self)[name].items()} for name in ("scores", "link_types")}
-        return vars(self) | tables
+        return {name: value for name, value in vars(self).items() if name != "results"} | tables
 
 
 def richest_level(forms: Sequence[Form]) -> Given:
     """The richest level that all the pages have."""
     if not any(form.links for form in forms):
         raise JaxlinkError(f"{forms[0].source if forms else 'the data'}: there are no links to score against")
-    return max((form.level for form in forms), key=LEVELS.index)
+    # Words that were left unmarked beside the entities do not make a labelled page one of words.
+    return max((replace(form, words=()).level if form.entities else form.level for form in forms), key=LEVELS.index)
 
 
 def outcomes(gold: Sequence[Form], predicted: Sequence[Form], given: Given) -> list[metrics.Outcome]:
@@ -55,17 +89,22 @@ def outcomes(gold: Sequence[Form], predicted: Sequence[Form], given: Given) -> l
 def score(gold: Sequence[Form], predicted: Sequence[Form], given: Given) -> Report:
     """Score predictions that stand in the same order as the gold pages."""
     if given in ("words", "scan"):
-        return Report(given, len(gold), {"pairs": metrics.summarise(outcomes(gold, predicted, given))})
+        results = list(map(PageResult, gold, predicted, outcomes(gold, predicted, given)))
+        return Report(
+            given, len(gold), {"pairs": metrics.summarise([page.outcome for page in results])}, results=results
+        )
     pages = [(truth, _in_gold_ids(truth, guess)) for truth, guess in zip(gold, predicted, strict=True)]
     link_sets = [name for name in metrics.LINK_SETS if name != "qa" or given == "labels"]
     scores = {name: metrics.summarise([metrics.match_links(*page, name) for page in pages]) for name in link_sets}
     kinds = {"->".join(k): metrics.summarise([metrics.match_links(*page, "all", k) for page in pages]) for k in _KINDS}
     accuracy = _label_accuracy(gold, predicted) if given == "entities" else None
-    return Report(given, len(gold), scores, {name: kind for name, kind in kinds.items() if kind.gold}, accuracy)
+    results = [PageResult(*page, metrics.match_links(*page, "all")) for page in pages]
+    return Report(given, len(gold), scores, {name: k for name, k in kinds.items() if k.gold}, accuracy, results=results)
 
 
 def evaluate(linker: "Linker", forms: Sequence[Form], given: Given | None = None) -> Report:
     """Predict pages from what is `given` (by default the most that they have), and score the result."""
+    forms = [form.renamed(linker.card.config.data.classes) for form in forms]
     richest = richest_level(forms)
     given = given or richest
     if given in ("words", "scan"):
@@ -73,9 +112,8 @@ def evaluate(linker: "Linker", forms: Sequence[Form], given: Given | None = None
     # Links are scored by id, so words outside the entities, as Textract leaves, have no part.
     forms = [replace(form, words=()) if form.entities else form for form in forms]
     report = score(forms, linker.predict(forms, given), given)
-    wanted = [metrics.counted(form.links, form, "all").keys() for form in forms]
-    reached = sum(len(links & found) for links, found in zip(wanted, linker.candidates(forms, given), strict=True))
-    return replace(report, candidate_recall=100 * reached / max(sum(map(len, wanted)), 1))
+    lost = sum(map(len, linker.out_of_reach(forms, given)))
+    return replace(report, candidate_recall=100 - 100 * lost / max(report.scores["all"].gold, 1))
 
 
 def align(gold: Sequence[Form], predicted: Sequence[Form]) -> list[Form]:

@@ -2,7 +2,9 @@
 
 import math
 from collections import Counter
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, field, replace
+from itertools import count
 from pathlib import Path
 from typing import Literal, get_args
 
@@ -13,7 +15,7 @@ Box = tuple[float, float, float, float]
 
 Id = int | str
 Given = Literal["labels", "entities", "words", "scan"]
-Format = Literal["json", "csv", "funsd"]
+Format = Literal["json", "csv", "funsd", "label-studio"]
 
 LEVELS: tuple[Given, ...] = get_args(Given)
 LABELS = ("header", "question", "answer", "other")
@@ -22,10 +24,22 @@ MAX_WORDS = 20_000
 _LABEL_ALIASES = {"key": "question", "value": "answer", "o": "other", "others": "other", "none": None, "": None}
 
 
+def _label(name: str) -> str | None:
+    return _LABEL_ALIASES.get(name.strip().lower(), name.strip().lower())
+
+
+def free_ids(taken: Iterable[Id | None]) -> Iterator[int]:
+    """The numbers that are no entity's id yet, be it written as a number or as text."""
+    names = set(map(str, taken))
+    return (number for number in count() if str(number) not in names)
+
+
 def _ordered(box: Box) -> Box:
     left, top, right, bottom = box
     if not math.isfinite(left + top + right + bottom):
         raise JaxlinkError(f"the box {list(box)} has a coordinate that is not a finite number")
+    if left <= right and top <= bottom:
+        return left, top, right, bottom
     return min(left, right), min(top, bottom), max(left, right), max(top, bottom)
 
 
@@ -55,8 +69,7 @@ class Entity:
     def __post_init__(self) -> None:
         object.__setattr__(self, "box", _ordered(self.box))
         if self.label is not None and self.label not in LABELS:
-            name = self.label.strip().lower()
-            object.__setattr__(self, "label", _LABEL_ALIASES.get(name, name))
+            object.__setattr__(self, "label", _label(self.label))
 
     def runs(self) -> tuple[Word, ...]:
         """Its words, or its whole text as one run where it has none."""
@@ -87,20 +100,23 @@ class Form:
     size: tuple[float, float] | None = None
     angle: float = 0.0
     """How far the text is turned clockwise, in degrees."""
-    image: Path | None = None
-    """The image or PDF that shows this page."""
+    image: Path | bytes | None = field(default=None, repr=False)
+    """The image or PDF that shows this page, or the content of an image that came within another file."""
 
     def __post_init__(self) -> None:
-        for field in ("entities", "links", "words"):
-            object.__setattr__(self, field, tuple(getattr(self, field)))
+        for name in ("entities", "links", "words"):
+            object.__setattr__(self, name, tuple(getattr(self, name)))
         check_size(len(self.words) + sum(len(entity.words) or 1 for entity in self.entities))
         ids = Counter(entity.id for entity in self.entities)
-        if len(ids) < len(self.entities):
-            raise JaxlinkError(f"duplicate entity id {ids.most_common(1)[0][0]!r}")
-        for link in self.links:
-            for end in (link.parent, link.child):
-                if end not in ids:
-                    raise JaxlinkError(f"the link {link.parent!r} -> {link.child!r} names the missing id {end!r}")
+        faults = [f"duplicate entity id {id!r}" for id, times in ids.items() if times > 1]
+        faults += [
+            f"the link {link.parent!r} -> {link.child!r} names the missing id {end!r}"
+            for link in self.links
+            for end in (link.parent, link.child)
+            if end not in ids
+        ]
+        if faults:
+            raise JaxlinkError(*faults)
 
     @property
     def title(self) -> str:
@@ -127,6 +143,12 @@ class Form:
         """Without the links that score less. Their keys and values stay, unlinked."""
         return replace(self, links=tuple(link for link in self.links if link.score >= min_score))
 
+    def renamed(self, classes: Mapping[str, str]) -> "Form":
+        """With the user's own class names, in any case, as labels."""
+        labels = {_label(name): label for name, label in classes.items()}
+        entities = (replace(e, label=labels[e.label]) if e.label in labels else e for e in self.entities)
+        return replace(self, entities=tuple(entities)) if labels else self
+
     def given(self, level: Given | None) -> "Form":
         """What the model may see at a level, or at the richest one: never links."""
         if level is not None and level not in LEVELS:
@@ -138,8 +160,12 @@ class Form:
         if level == "labels" and self.entities and not any(entity.label in LABELS for entity in self.entities):
             raise JaxlinkError(f"{self.title}: has no labels ({', '.join(LABELS)}), so they cannot be given")
         # What is given counts as certain, also where an earlier prediction scored it.
+        hidden = level == "entities"
         entities = (
-            Entity(e.id, e.text, e.box, None if level == "entities" else e.label, e.words) for e in self.entities
+            e
+            if e.score == 1 and not (hidden and e.label)
+            else Entity(e.id, e.text, e.box, None if hidden else e.label, e.words)
+            for e in self.entities
         )
         return replace(self, links=(), entities=tuple(entities))
 

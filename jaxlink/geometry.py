@@ -75,13 +75,16 @@ def text_angle(baselines: Float[np.ndarray, "lines 2"]) -> float:
     return quarter + (round(skew, 2) if abs(skew) > _LEVEL else 0.0)
 
 
+def _median_length(lengths: Iterable[float]) -> float:
+    positive = sorted(length for length in lengths if length > 0)
+    return positive[len(positive) // 2] if positive else 0.0
+
+
 def unit(boxes: Boxes) -> float:
     """The page's median text height, or whatever other length it has."""
-    for lengths in (boxes[:, 3] - boxes[:, 1], boxes[:, 2] - boxes[:, 0], np.ptp(boxes, axis=0) if len(boxes) else []):
-        positive = sorted(length for length in np.asarray(lengths).tolist() if length > 0)
-        if positive:
-            return float(positive[len(positive) // 2])
-    return 1.0
+    height = _median_length((boxes[:, 3] - boxes[:, 1]).tolist())
+    spread = () if height or not len(boxes) else np.ptp(boxes, axis=0).tolist()
+    return height or _median_length((boxes[:, 2] - boxes[:, 0]).tolist()) or _median_length(spread) or 1.0
 
 
 def normalise(boxes: Boxes) -> Boxes:
@@ -93,12 +96,15 @@ def normalise(boxes: Boxes) -> Boxes:
     return np.floor(np.minimum(scaled, _FARTHEST) * _GRID + 0.4987) / _GRID
 
 
-def lines(boxes: Boxes) -> list[list[int]]:
-    """Indices of upright boxes, as lines from top to bottom, each from left to right."""
-    height = unit(boxes)
+def lines(boxes: Sequence[Box]) -> list[list[int]]:
+    """Indices of upright boxes, as lines from top to bottom, each from left to right.
+
+    It is called for every entity's few words, where NumPy's overhead would be most of the time.
+    """
+    height = _median_length([box[3] - box[1] for box in boxes]) or unit(as_array(boxes))
     # A block of several lines is placed by its first.
-    middles = (boxes[:, 1] + np.minimum(boxes[:, 3] - boxes[:, 1], 1.5 * height) / 2).tolist()
-    lefts = boxes[:, 0].tolist()
+    middles = [top + min(bottom - top, 1.5 * height) / 2 for _, top, _, bottom in boxes]
+    lefts = [box[0] for box in boxes]
     found: list[list[int]] = []
     middle = -math.inf
     for index in sorted(range(len(boxes)), key=middles.__getitem__):
@@ -111,4 +117,4 @@ def lines(boxes: Boxes) -> list[list[int]]:
 
 
 def reading_order(boxes: Boxes) -> list[int]:
-    return [index for line in lines(boxes) for index in line]
+    return [index for line in lines(boxes.tolist()) for index in line]

@@ -1,9 +1,10 @@
 """The one prediction path, shared by `predict`, `eval` and validation."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
-from itertools import count
+from itertools import pairwise
 from pathlib import Path
 from typing import overload
 
@@ -12,12 +13,16 @@ import numpy as np
 
 from jaxlink import checkpoint, decoding, network, pieces, runtime
 from jaxlink.calibration import Calibration
+from jaxlink.cores import cores
 from jaxlink.errors import JaxlinkError, blaming
-from jaxlink.form import LABELS, Entity, Form, Given, Id, Link
+from jaxlink.form import LABELS, Entity, Form, Given, Id, Link, free_ids
 from jaxlink.graph.nodes import encode_entities, encode_pieces
+from jaxlink.lexicon import Lexicon
+from jaxlink.reach import out_of_reach
 from jaxlink.settling import settle
 
-_PAGES_AT_ONCE = 256
+_PAGES_ON_A_CPU, _PAGES_ON_AN_ACCELERATOR = 32, 512
+_MOST_THREADS = 4
 
 
 class Linker:
@@ -27,6 +32,7 @@ class Linker:
         runtime.prepare()
         self.card = card
         self.weights = jax.device_put(weights)
+        self.lexicon = Lexicon.restore(weights.get("lexicon"))
 
     @classmethod
     def load(cls, model: str | Path = "default") -> "Linker":
@@ -44,20 +50,25 @@ class Linker:
         """Link one page, or many in jitted batches. `given` hides from the model all that is richer than that level."""
         if isinstance(forms, Form):
             return self.predict([forms], given)[0]
-        visible = [self.visible(form, given) for form in forms]
-        linked = []
-        for start in range(0, len(visible), _PAGES_AT_ONCE):
-            batch = visible[start : start + _PAGES_AT_ONCE]
-            for before, scored in zip(batch, self._score(self._group(batch)), strict=True):
-                form = self._link(*scored, self.card.calibration.get(before.level, Calibration()))
-                if before.words:
-                    form = settle(form, {entity.id for entity in scored[0].entities if entity.label not in LABELS})
-                linked.append(form)
-        return linked
+        return self.complete([self.visible(form, given) for form in forms])
+
+    def complete(self, visible: Sequence[Form]) -> list[Form]:
+        """The second half of `predict`, for forms that `visible` has given."""
+        size = _PAGES_ON_A_CPU if jax.default_backend() == "cpu" else _PAGES_ON_AN_ACCELERATOR
+        if len(visible) <= size:
+            return self._complete(visible)
+        # XLA lets go of the interpreter, so one part's pages are encoded and decoded while another's are computed.
+        parts = -(-len(visible) // size)
+        cuts = pairwise(len(visible) * part // parts for part in range(parts + 1))
+        with ThreadPoolExecutor(min(cores(), _MOST_THREADS)) as threads:
+            return [form for part in threads.map(self._complete, (visible[a:b] for a, b in cuts)) for form in part]
+
+    def _complete(self, forms: Sequence[Form]) -> list[Form]:
+        return list(self._link(self._group(forms), [form.level for form in forms]))
 
     def visible(self, form: Form, given: Given | None) -> Form:
         """What the model gets to see of a form, or an error if that is too little for it."""
-        form = form.given(given)
+        form = form.renamed(self.card.config.data.classes).given(given)
         if form.level != "labels" and self.card.config.model.kind == "paper":
             raise JaxlinkError(f"{form.title}: the paper's model needs entities with labels")
         if form.words and "grouping" not in self.weights:
@@ -67,19 +78,18 @@ class Linker:
                 pieces.check_count(form.words + form.fixed_words())
         return form
 
-    def candidates(self, forms: Sequence[Form], given: Given | None = None) -> list[set[tuple[Id, Id]]]:
-        """For pages of entities, the (parent, child) ids that the model gets to choose from."""
-        return [
-            {(nodes[parent].id, child.id) for child, row in zip(nodes, scores.parents, strict=True) for parent in row}
-            for _, nodes, scores in self._score([self.visible(form, given) for form in forms])
-        ]
+    def out_of_reach(self, forms: Sequence[Form], given: Given) -> Iterator[list[tuple[Id, Id]]]:
+        """Each page's links that this model could never predict."""
+        return out_of_reach(forms, self.card.config, given)
 
     def _group(self, forms: Sequence[Form]) -> list[Form]:
         """Turn loose words into entities. The words of existing entities are context, and join nothing."""
         stage, grouped = self.card.config.grouping, list(forms)
         loose = {index: pieces.cut(form.words, form.angle) for index, form in enumerate(forms) if form.words}
         context = {index: pieces.cut(forms[index].fixed_words(), forms[index].angle) for index in loose}
-        encoded = [encode_pieces(loose[index] + context[index], stage.graph.characters) for index in loose]
+        encoded = [
+            encode_pieces(loose[index] + context[index], stage.graph.characters, self.lexicon) for index in loose
+        ]
         scored = network.score(self.weights.get("grouping", {}), stage, [page for page, _ in encoded])
         for (index, cut), (_, order), scores in zip(loose.items(), encoded, scored, strict=True):
             members: dict[tuple[int, float], list[pieces.Piece]] = defaultdict(list)
@@ -89,34 +99,37 @@ class Linker:
                 if piece < len(cut):
                     members[group, float(confidence)].append(cut[piece])
             form = forms[index]
-            taken = {str(entity.id) for entity in form.entities}
-            ids = (number for number in count() if str(number) not in taken)
+            ids = free_ids(entity.id for entity in form.entities)
             entities = [pieces.entity(next(ids), own, form.angle, score=sure) for (_, sure), own in members.items()]
             grouped[index] = replace(form, entities=(*form.entities, *entities), words=())
         return grouped
 
-    def _score(self, forms: Sequence[Form]) -> list[tuple[Form, list[Entity], decoding.Scores]]:
-        """Each form, its entities in the order of its nodes, and what the linking network says of them."""
+    def _link(self, forms: Sequence[Form], levels: Sequence[Given]) -> Iterator[Form]:
+        """Add labels and links to pages of entities. `levels` says what each came as, which decides its calibration."""
         config = self.card.config
-        encoded = [encode_entities(form, config.graph.characters) for form in forms]
+        encoded = [encode_entities(form, config.graph.characters, self.lexicon) for form in forms]
         scored = network.score(self.weights["linking"], config, [page for page, _ in encoded])
-        return [
-            (form, [form.entities[index] for index in order], scores)
-            for form, (_, order), scores in zip(forms, encoded, scored, strict=True)
-        ]
+        for form, level, (page, order), scores in zip(forms, levels, encoded, scored, strict=True):
+            nodes = [form.entities[index] for index in order]
+            parents, children, chances = decoding.inherited(
+                scores, decoding.links(scores, self.card.threshold), page.boxes
+            )
+            grouped = np.array([entity.score for entity in nodes])
+            chances = self.card.calibration.get(level, Calibration()).apply(
+                chances * grouped[parents] * grouped[children]
+            )
+            found = zip(parents.tolist(), children.tolist(), chances.tolist(), strict=True)
+            links = tuple(Link(nodes[parent].id, nodes[child].id, chance) for parent, child, chance in found)
+            labelled = _labelled(nodes, scores)
+            linked = replace(form, entities=tuple(labelled.get(e.id, e) for e in form.entities), links=links)
+            yield settle(linked, set(labelled)) if level == "words" else linked
 
-    def _link(self, form: Form, nodes: list[Entity], scores: decoding.Scores, calibration: Calibration) -> Form:
-        parents, children, chances = decoding.links(scores, self.card.threshold)
-        grouped = np.array([entity.score for entity in nodes])
-        chances = calibration.apply(chances * grouped[parents] * grouped[children])
-        links = [
-            Link(nodes[parent].id, nodes[child].id, chance)
-            for parent, child, chance in zip(parents.tolist(), children.tolist(), chances.tolist(), strict=True)
-        ]
-        guesses = zip(nodes, scores.labels.argmax(axis=1).tolist(), scores.labels.max(axis=1).tolist(), strict=True)
-        labelled = {
-            entity.id: replace(entity, label=LABELS[label], score=entity.score * chance)
-            for entity, label, chance in guesses
-            if entity.label not in LABELS
-        }
-        return replace(form, entities=tuple(labelled.get(e.id, e) for e in form.entities), links=tuple(links))
+
+def _labelled(nodes: Sequence[Entity], scores: decoding.Scores) -> dict[Id, Entity]:
+    """The entities that had no label, each with its likeliest."""
+    guesses = zip(nodes, scores.labels.argmax(axis=1).tolist(), scores.labels.max(axis=1).tolist(), strict=True)
+    return {
+        e.id: Entity(e.id, e.text, e.box, LABELS[label], e.words, e.score * chance)
+        for e, label, chance in guesses
+        if e.label not in LABELS
+    }

@@ -16,7 +16,8 @@ LINK_SETS = ("all", "qa", "geolayoutlm")
 SIMILAR = 0.8
 _RESAMPLES = 2000
 
-Links = dict[tuple[Id, Id], float]
+Ends = tuple[Id, Id]
+Links = dict[Ends, float]
 
 
 class Outcome(NamedTuple):
@@ -25,6 +26,15 @@ class Outcome(NamedTuple):
     scores: list[float]
     right: list[bool]
     gold: int
+    found: Sequence[Ends] = ()
+    """Each prediction's parent and child, as ids of the predicted page."""
+    missed: Sequence[Ends] = ()
+    """As ids of the gold page."""
+
+    @property
+    def errors(self) -> int:
+        """Wrong predictions and missed links."""
+        return len(self.right) + self.gold - 2 * sum(self.right)
 
 
 class Score(NamedTuple):
@@ -67,16 +77,18 @@ def match_links(gold: Form, predicted: Form, link_set: str, kind: tuple[str, str
         wanted, found = (
             {e: s for e, s in ls.items() if (labels[e[0]], labels[e[1]]) == kind} for ls in (wanted, found)
         )
-    return Outcome(list(found.values()), [ends in wanted for ends in found], len(wanted))
+    missed = [ends for ends in wanted if ends not in found]
+    return Outcome(list(found.values()), [ends in wanted for ends in found], len(wanted), list(found), missed)
 
 
 def _plain(text: str) -> str:
     return "".join(filter(str.isalnum, unicodedata.normalize("NFKC", text).casefold()))
 
 
-def text_pairs(form: Form) -> list[tuple[str, str, float]]:
-    """Normalised key, value and score of each pair that has letters or digits on both sides."""
-    plain = ((_plain(pair.key), _plain(pair.value or ""), pair.score) for pair in pairs(form))
+def text_pairs(form: Form) -> list[tuple[str, str, float, Ends]]:
+    """Normalised key and value, score and ids of each pair that has letters or digits on both sides."""
+    filled = ((pair, (pair.key_id, pair.value_id)) for pair in pairs(form) if pair.value_id is not None)
+    plain = ((_plain(pair.key), _plain(pair.value or ""), pair.score, ends) for pair, ends in filled)
     return [pair for pair in plain if pair[0] and pair[1]]
 
 
@@ -95,7 +107,8 @@ def match_pairs(gold: Form, predicted: Form) -> Outcome:
         if not right[rows[index]] and columns[index] not in used:
             right[rows[index]] = True
             used.add(columns[index])
-    return Outcome([pair[2] for pair in found], right, len(wanted))
+    missed = [pair[3] for index, pair in enumerate(wanted) if index not in used]
+    return Outcome([pair[2] for pair in found], right, len(wanted), [pair[3] for pair in found], missed)
 
 
 def pooled(outcomes: Sequence[Outcome]) -> tuple[Scores, Verdicts, int]:

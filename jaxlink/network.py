@@ -1,6 +1,6 @@
 """One network with its weights, run over any number of pages in jitted packs."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any
 
@@ -9,20 +9,26 @@ import jax
 import jax.numpy as jnp
 import jraph
 import numpy as np
+from jaxtyping import Int
 
 from jaxlink import models
-from jaxlink.config import ModelConfig, Stage
+from jaxlink.config import GraphConfig, ModelConfig, Stage
 from jaxlink.decoding import Scores
 from jaxlink.form import LABELS
 from jaxlink.graph import packing
+from jaxlink.graph.candidates import select
 from jaxlink.graph.edges import connect
 from jaxlink.graph.nodes import Page, encode
+from jaxlink.lexicon import EMPTY, Lexicon
 
 Params = dict[str, Any]
 
+_SMALLEST_PACK, _CPU_PACK, ACCELERATOR_PACK = 64, 256, 4096
+"""A CPU is quickest on a pack that fits its cache, and a GPU on one that keeps it busy."""
 
-def initial_params(stage: Stage, seed: int) -> Params:
-    page, _ = encode([], np.zeros((0, 4)), [], stage.graph.characters)
+
+def initial_params(stage: Stage, seed: int, lexicon: Lexicon = EMPTY) -> Params:
+    page, _ = encode([], np.zeros((0, 4)), [], stage.graph.characters, lexicon)
     graph = connect(packing.pack([page], stage.graph.pack), stage.graph)
     return _initialise(jax.random.key(seed, impl="rbg"), graph, stage.model)
 
@@ -41,20 +47,43 @@ def probabilities(params: Params, graph: jraph.GraphsTuple, config: ModelConfig)
     links = nn.sigmoid(logits.links)
     best = jnp.zeros_like(links) if logits.parent is None else nn.softmax(logits.parent)[:, :-1]
     labels = jnp.zeros((len(links), len(LABELS))) if logits.labels is None else nn.softmax(logits.labels)
-    return jnp.where(graph.edges.real, graph.senders, graph.receivers).reshape(links.shape), links, best, labels
+    shared = jnp.zeros_like(links) if logits.shared is None else nn.sigmoid(logits.shared)
+    parents = jnp.where(graph.edges.real, graph.senders, graph.receivers).reshape(links.shape)
+    return parents, links, best, labels, shared
+
+
+@partial(jax.jit, static_argnames=("graph", "model"))
+def score_pack(params: Params, pack: packing.Pack, graph: GraphConfig, model: ModelConfig) -> tuple[jax.Array, ...]:
+    return probabilities(params, connect(pack, graph), model)
 
 
 def score(params: Params, stage: Stage, pages: Sequence[Page]) -> list[Scores]:
     """What the network says of each page, with node indices counted within the page."""
-    plan = packing.plan([len(page.labels) for page in pages], stage.graph.pack)
+    run = partial(score_pack, params, graph=stage.graph, model=stage.model)
+    return [Scores(*parts) for parts in _over_packs(run, stage.graph, pages)]
+
+
+def candidates(stage: Stage, pages: Sequence[Page]) -> list[Int[np.ndarray, "nodes k"]]:
+    """The `parents` of each page's `Scores`, for which no network need run."""
+    run = partial(jax.jit(select, static_argnames="config"), config=stage.graph)
+    return [parents for parents, _ in _over_packs(run, stage.graph, pages)]
+
+
+def _over_packs(
+    run: Callable[[packing.Pack], Sequence[jax.Array]], config: GraphConfig, pages: Sequence[Page]
+) -> list[list[np.ndarray]]:
+    """Each page's rows of the arrays that `run` gives for a pack. The first of those holds node indices."""
+    sizes = [len(page.labels) for page in pages]
+    usual = _CPU_PACK if jax.default_backend() == "cpu" else ACCELERATOR_PACK
+    needed = max(sum(max(size, packing.NODES_PER_SLOT) for size in sizes), config.neighbours)
+    smallest = min(packing.pack_size(needed, _SMALLEST_PACK), packing.pack_size(config.neighbours, usual))
+    plan = packing.plan(sizes, smallest)
     # All packs are sent off before any result is awaited, so the host packs while the device computes.
-    packs = (packing.pack([pages[index] for index in group], stage.graph.pack) for group in plan)
-    running = [probabilities(params, connect(pack, stage.graph), stage.model) for pack in packs]
-    scores = {}
+    running = [run(packing.pack([pages[index] for index in group], smallest)) for group in plan]
+    rows = {}
     for group, result in zip(plan, jax.device_get(running), strict=True):
         start = 0
         for index in group:
-            end = start + len(pages[index].labels)
-            parents, *rest = (part[start:end] for part in result)
-            scores[index], start = Scores(parents - start, *rest), end
-    return [scores[index] for index in range(len(pages))]
+            parents, *rest = (part[start : start + sizes[index]] for part in result)
+            rows[index], start = [parents - start, *rest], start + sizes[index]
+    return [rows[index] for index in range(len(pages))]

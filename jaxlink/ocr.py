@@ -11,6 +11,7 @@ from jaxtyping import Float
 from PIL import Image
 
 from jaxlink import geometry
+from jaxlink.cores import cores
 from jaxlink.errors import JaxlinkError
 from jaxlink.form import MAX_WORDS, Form, Word
 
@@ -38,6 +39,14 @@ def installed() -> bool:
     return all(find_spec(name) for name in ("rapidocr", "onnxruntime"))
 
 
+_THREADS = {"EngineConfig.onnxruntime.intra_op_num_threads": cores()}
+
+
+def use_threads(count: int) -> None:
+    """For a process that shares the machine with others, before its first page."""
+    _THREADS.update(dict.fromkeys(_THREADS, count))
+
+
 @cache
 def _engine() -> Any:
     try:
@@ -59,6 +68,7 @@ def _engine() -> Any:
             "Global.text_score": 0.0,
             "Det.max_candidates": 10 * MAX_WORDS,
         }
+        | _THREADS
     )
 
 

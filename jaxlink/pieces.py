@@ -31,6 +31,7 @@ _PIECE = re.compile(
     re.VERBOSE,
 )
 _IS_UNSPACED = re.compile(f"[{_UNSPACED}\uff01-\uff65]").match
+_MAY_RUN_LEFT = re.compile("[\u0590-\u08ff\ufb1d-\ufefc]").search
 
 
 class Piece(NamedTuple):
@@ -63,6 +64,9 @@ def cut(words: Sequence[Word], angle: float) -> list[Piece]:
     pieces = []
     boxes = geometry.upright(geometry.as_array(word.box for word in words), angle).tolist()
     for word, box in zip(words, boxes, strict=True):
+        if word.text.isascii() and word.text.isalnum():  # Most words are plain, and this halves the time.
+            pieces.append(Piece(word, 0, len(word.text), tuple(box)))
+            continue
         spans = [match.span() for match in _PIECE.finditer(word.text) if not match["leader"]]
         if spans and len(word.text) > 3 and _stands(box) and not _IS_UNSPACED(word.text):
             spans = [(spans[0][0], spans[-1][1])]  # Text that runs up a margin is not cut.
@@ -90,13 +94,13 @@ def _share(text: str, box: Box, spans: list[tuple[int, int]]) -> list[Box]:
     shares = (edges / (edges[-1] or 1))[np.array(spans, int).reshape(-1, 2)]
     if _stands(box) and _IS_UNSPACED(text):
         return [(left, start, right, end) for start, end in (top + shares * (bottom - top)).tolist()]
-    if _right_to_left(text):
+    if right_to_left(text):
         shares = 1 - shares[:, ::-1]
     return [(start, top, end, bottom) for start, end in (left + shares * (right - left)).tolist()]
 
 
-def _right_to_left(text: str) -> bool:
-    if text.isascii():
+def right_to_left(text: str) -> bool:
+    if not _MAY_RUN_LEFT(text):
         return False
     directions = [unicodedata.bidirectional(character) for character in text]
     return directions.count("R") + directions.count("AL") > directions.count("L")
@@ -106,8 +110,8 @@ def lines(pieces: Sequence[Piece]) -> list[list[int]]:
     """The indices of one entity's pieces, line by line, in the order in which they are read."""
     if len(pieces) == 1:
         return [[0]]
-    step = -1 if _right_to_left("".join(piece.text for piece in pieces)) else 1
-    return [line[::step] for line in geometry.lines(geometry.as_array(piece.box for piece in pieces))]
+    step = -1 if right_to_left("".join([piece.text for piece in pieces])) else 1
+    return [line[::step] for line in geometry.lines([piece.box for piece in pieces])]
 
 
 def entity(number: Id, pieces: Sequence[Piece], angle: float, label: str | None = None, score: float = 1.0) -> Entity:
@@ -124,8 +128,48 @@ def entity(number: Id, pieces: Sequence[Piece], angle: float, label: str | None 
     return Entity(number, text, geometry.hull(word.box for word in words), label, tuple(words), score)
 
 
+def share_out(
+    pieces: Sequence[Piece], regions: Sequence[Sequence[Box]], angle: float, least: float
+) -> dict[int | None, list[Piece]]:
+    """Each piece under the index of the region that covers most of it, or under None if that is `least` or less."""
+    owners = np.array([index for index, boxes in enumerate(regions) for _ in boxes], int)
+    known = geometry.as_array(box for boxes in regions for box in boxes)
+    shared: dict[int | None, list[Piece]] = {}
+    for piece, box in zip(pieces, geometry.turned(geometry.as_array(p.box for p in pieces), angle), strict=True):
+        covered = np.bincount(owners, geometry.shared_area(box, known), minlength=1)
+        owner = int(covered.argmax()) if covered.max() > least * (box[2:] - box[:2]).prod() else None
+        shared.setdefault(owner, []).append(piece)
+    return shared
+
+
+def phrases(words: Sequence[Word], angle: float) -> list[list[Piece]]:
+    """Pieces grouped by rule: those that follow each other closely on a line."""
+    pieces, found = cut(words, angle), list[list[Piece]]()
+    for line in geometry.lines([piece.box for piece in pieces]):
+        end = -np.inf
+        for piece in (pieces[index] for index in line):
+            if piece.box[0] - end > piece.box[3] - piece.box[1]:
+                found.append([])
+            found[-1].append(piece)
+            end = max(end, piece.box[2])
+    return found
+
+
+def rejoined(pieces: Sequence[Piece], angle: float) -> list[Word]:
+    """Pieces as words again, as far as they follow each other."""
+    runs: list[list[Piece]] = []
+    for before, piece in zip([None, *pieces], pieces, strict=False):
+        if not (before and before.word is piece.word and not piece.word.text[before.end : piece.start].strip()):
+            runs.append([])
+        runs[-1].append(piece)
+    return [_rejoin(run, angle) for run in runs]
+
+
 def _rejoin(run: list[Piece], angle: float) -> Word:
-    word, start, end = run[0].word, min(piece.start for piece in run), max(piece.end for piece in run)
+    word = run[0].word
+    if run[0].start == 0 and run[-1].end == len(word.text):
+        return word
+    start, end = min(piece.start for piece in run), max(piece.end for piece in run)
     if (start, end) == (0, len(word.text)):
         return word
     box = geometry.turned(geometry.as_array([geometry.hull(piece.box for piece in run)]), angle)
@@ -134,6 +178,8 @@ def _rejoin(run: list[Piece], angle: float) -> Word:
 
 def _touch(before: Piece, after: Piece) -> bool:
     """Whether two pieces of different words are written without a space."""
+    if before.word.text.isascii() and after.word.text.isascii():
+        return False
     unspaced = bool(_IS_UNSPACED(before.text[-1])) + bool(_IS_UNSPACED(after.text))
     return unspaced == 2 or (unspaced == 1 and after.box[0] - before.box[2] < 0.4 * (after.box[3] - after.box[1]))
 

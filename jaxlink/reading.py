@@ -4,24 +4,30 @@ import json
 import os
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from PIL import Image
 
 from jaxlink import geometry, ocr
-from jaxlink.errors import JaxlinkError, blaming
+from jaxlink.errors import JaxlinkError, blaming, gathered
 from jaxlink.form import Form, Word
-from jaxlink.formats import funsd, image, native, paddle, pdf, sibr, tesseract, textract
+from jaxlink.formats import funsd, image, label_studio, native, paddle, pdf, sibr, tesseract, textract
 from jaxlink.storage import parse_json
 
 MAX_TEXT_BYTES = 512 * 2**20
+CONFIG_FILE = "labelling-config.xml"
+"""It lies beside tasks for Label Studio."""
 
 _WORDS_OF_A_TYPED_PAGE = 30
 """With this many words of its own, a PDF page on a picture, such as a letterhead, is read without the OCR extra too."""
-_SYSTEM_FILES = {"thumbs.db", "desktop.ini", "__macosx"}
+_NOT_PAGES = {"thumbs.db", "desktop.ini", "__macosx", CONFIG_FILE}
 _IMAGE_SUFFIXES = (".png", ".jpg", ".jpeg", ".tif", ".tiff", ".PNG", ".JPG")
-_KNOWN = "an image, a PDF, Tesseract TSV, or JSON from FUNSD, XFUND, SIBR, PaddleOCR, RapidOCR, Textract or jaxlink"
+_KNOWN = (
+    "an image, a PDF, Tesseract TSV, or JSON from FUNSD, XFUND, SIBR, PaddleOCR, RapidOCR, Textract, Label Studio "
+    "or jaxlink"
+)
 
 
 def read(path: str | os.PathLike[str], scan: bool = False) -> list[Form]:
@@ -38,7 +44,7 @@ def files(paths: Iterable[Path], skip: Path | None = None) -> Iterator[Path]:
         with blaming(path):
             entries = sorted(path.iterdir())
         for entry in entries:
-            hidden = entry.name.startswith((".", "~$")) or entry.name.lower() in _SYSTEM_FILES
+            hidden = entry.name.startswith((".", "~$")) or entry.name.lower() in _NOT_PAGES
             loops = entry.is_symlink() and path.resolve().is_relative_to(entry.resolve())
             if not (hidden or loops or (skip and entry.is_dir() and entry.resolve() == skip.resolve())):
                 yield from files([entry], skip)
@@ -69,6 +75,9 @@ def picture(form: Form) -> Image.Image | None:
     """The page as it looks, if the form has an image or a PDF."""
     if form.image is None:
         return None
+    if isinstance(form.image, bytes):
+        with blaming(form.title):
+            return image.load(form.image)
     with blaming(form.image), form.image.open("rb") as file:
         if image.recognises(file.read(1024)):
             return image.load(form.image, 1 if form.name else form.page)
@@ -124,13 +133,17 @@ def _read_text(content: bytes) -> Iterable[Form]:
 def _read_json(data: Any) -> Iterable[Form]:
     items = data if isinstance(data, list) else [data]
     first = items[0] if items else None
+    if _has(first, "annotation_id", "annotator"):
+        raise JaxlinkError("is Label Studio's JSON-MIN export, which leaves out the relations; export as JSON")
+    if _has(first, "data", "annotations", "predictions") and not _has(first, "form", "entities", "images"):
+        return label_studio.parse(items)
     if first is None or _has(first, "transcription", "txt"):
         return [paddle.parse_rows(data)]
     if _has(first, "Blocks"):
         return textract.parse(items)
     if _has(first, "documents") and isinstance(data, dict) and isinstance(data["documents"], list):
         items = data["documents"]
-    forms = [_read_page(item) for item in items]
+    forms = gathered(partial(_read_page, item) for item in items)
     unnumbered = len({(form.source, form.name, form.page) for form in forms}) < len(forms)
     return [replace(form, page=page) for page, form in enumerate(forms, 1)] if unnumbered else forms
 
@@ -160,6 +173,10 @@ def _read_page(data: Any) -> Form:
 
 def with_image(form: Form, path: Path) -> Form:
     """Note the image that lies where data sets keep it. It serves for drawing and `eval --given scan` alone."""
+    if form.image:
+        return form
+    if Path(form.source).stem == path.stem and os.path.isfile(form.source) and is_picture(Path(form.source)):  # noqa: PTH113
+        return replace(form, image=Path(form.source))
     names = [Path(form.name).name] if form.name else [path.stem + suffix for suffix in _IMAGE_SUFFIXES]
     folders = (path.parent, path.parent / "image", path.with_suffix(""), path.absolute().parent.parent / "images")
     found = (folder / name for folder in folders for name in names if os.path.isfile(folder / name))  # noqa: PTH113

@@ -1,4 +1,5 @@
 import os
+import shutil
 
 import pytest
 from hypothesis import settings
@@ -56,3 +57,21 @@ def cli(tmp_path, monkeypatch):
 def real_data():
     if not os.environ.get("JAXLINK_DATA"):
         pytest.skip("needs FUNSD and XFUND in JAXLINK_DATA")
+
+
+@pytest.fixture
+def tab():
+    """A page in headless Chromium that can load only local files and loopback. `tab.refused` has what else it tried."""
+    chromium = os.environ.get("CHROMIUM") or shutil.which("chromium") or shutil.which("google-chrome")
+    if not chromium:
+        pytest.skip("needs chromium on the PATH, or in CHROMIUM")
+    with pytest.importorskip("playwright.sync_api").sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=chromium, args=["--disable-quic", "--no-proxy-server"])
+        page = browser.new_page(viewport={"width": 1500, "height": 1000})
+        page.refused = []
+        page.route(
+            lambda url: not url.startswith(("file:", "http://127.0.0.1:")),
+            lambda route: (page.refused.append(route.request.url), route.abort()),
+        )
+        yield page
+        browser.close()

@@ -65,7 +65,7 @@ def test_an_output_folder_inside_the_input_is_not_read(cli):
     save("in/a.json")
     for _ in range(2):
         cli("predict", "in", "--out", "in/out")
-    assert [file.name for file in Path("in/out").iterdir()] == ["a.jsonl"]
+    assert [file.name for file in Path("in/out").glob("[!.]*")] == ["a.jsonl"]
 
 
 @pytest.mark.parametrize("source", ["a.json", EXAMPLE])
@@ -141,7 +141,7 @@ def test_train_names_bad_input_and_leaves_nothing(cli, arguments, message):
 
 def test_info_names_the_training_data(cli):
     assert "XFUND" in cli("info").stdout
-    assert 0 < pages(cli("info", "--json"))[0]["parameters"] < 2e6
+    assert 0 < pages(cli("info", "--json"))[0]["parameters"] < 5e6
 
 
 @pytest.mark.parametrize(

@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from jaxlink import decoding
-from jaxlink.graph import characters, features, packing
+from jaxlink.graph import candidates, characters, features, packing
 from jaxlink.graph.edges import _siblings
 from jaxlink.graph.nodes import encode
 from tests.making import SMALL, graph_and_targets
@@ -56,8 +56,10 @@ def test_a_sibling_edge_joins_a_neighbour_to_the_same_parent(nodes):
     assert (siblings[:, 1, 0] < parents.size).all()
 
 
-def scores(parents, links, best):
-    return decoding.Scores(np.array(parents), np.array(links), np.array(best), np.zeros((len(parents), 4)))
+def scores(parents, links, best, shared=()):
+    return decoding.Scores(
+        np.array(parents), np.array(links), np.array(best), np.zeros((len(parents), 4)), np.array(shared)
+    )
 
 
 def test_decoding_takes_the_likeliest_parent_and_any_sure_second():
@@ -73,3 +75,30 @@ def test_grouping_follows_chains_and_survives_a_ring():
     group, confidence = decoding.groups(scores([[3], [0], [1], [4], [3]], best, best))
     assert list(group) == [0, 0, 0, 3, 3]
     assert list(confidence) == pytest.approx([0.81] * 3 + [0.9] * 2)
+
+
+def test_a_far_parent_is_handed_down_a_column_but_not_along_a_row():
+    # A header and four cells below it, each with only the cell above as a candidate. The second has a key beside it.
+    boxes = np.array([(10, 2 * row, 15, 2 * row + 1) for row in range(5)] + [(0, 4, 5, 5)], float)
+    parents = [[0, 0], [0, 1], [1, 5], [2, 3], [3, 4], [5, 5]]
+    sure = [[0, 0], [0.9, 0], [0, 1], [0, 0], [0, 0], [0, 0]]
+    found = scores(parents, sure, sure, [[0, 0], [0, 0], [1, 0], [0.8, 0], [0.3, 0], [0, 0]])
+    links = decoding.inherited(found, decoding.links(found, 0.5), boxes)
+    assert list(zip(*links, strict=True)) == [(0, 1, 0.9), (5, 2, 1), (0, 2, 0.9), (0, 3, 0.8)]
+
+
+def test_a_large_page_has_the_same_candidates_wherever_it_lies_in_a_pack(tiny):
+    corners = np.random.default_rng(0).uniform(0, 200, (1200, 2))
+    large, small = (encode(["a"] * n, np.hstack([corners, corners + (3, 1)])[:n], [None] * n, 4)[0] for n in (1200, 70))
+    first, second = (
+        np.asarray(candidates.select(packing.pack(pages, 64), tiny.graph)[0])
+        for pages in ([large, small], [small, large])
+    )
+    assert len(first) == 1280
+    np.testing.assert_array_equal(first[:1200], second[70:1270] - 70)
+
+
+def test_pack_sizes_are_few_and_waste_little():
+    sizes = {nodes: packing.pack_size(nodes, 256) for nodes in range(40_001)}
+    assert len(set(sizes.values())) < 30
+    assert all(nodes < size <= max(1024, 1.25 * nodes) for nodes, size in sizes.items())

@@ -171,3 +171,36 @@ def test_an_unsure_label_follows_its_surer_link(own_link, expected):
         Entity(2, "12", (80, 20, 95, 32), "answer"),
     )
     assert texts(settle(Form(entities, (Link(0, 1, 0.9), Link(1, 2, own_link))), inferred={0, 1, 2})) == [expected]
+
+
+@pytest.mark.parametrize("model", ["default", "open"])
+@pytest.mark.parametrize("given", ["labels", "entities", "words"])
+@pytest.mark.parametrize("cell", ["{}.5", "good"])
+def test_a_cell_has_both_its_headers_sixty_rows_down(model, given, cell):
+    heads, expected = ["Length", "Weight", "Result", "Price"], []
+    entities = [Entity(head, head, line(head, 160 + 110 * n, 0).box, "question") for n, head in enumerate(heads)]
+    for row in range(1, 61):
+        entities.append(Entity(row, f"Sample {row}", line(f"Sample {row}", 0, 22 * row).box, "question"))
+        for n, head in enumerate(heads):
+            text = (cell if n == 2 else "{}.5").format(7 * row + n)
+            entities.append(Entity(f"{row} {head}", text, line(text, 160 + 110 * n, 22 * row).box, "answer"))
+            expected += [(head, text), (f"Sample {row}", text)]
+    assert sorted(texts(Linker.load(model).predict(Form(tuple(entities)), given)), key=str) == sorted(expected, key=str)
+
+
+def test_a_page_that_is_read_from_the_right(bundled):
+    rows = [("שם:", "דנה כהן"), ("תאריך:", "12/03/2026"), ("כמות:", "40"), ("עיר:", "חיפה")]
+    words = [
+        line(text, x - 6.6 * len(text), 26 * n)
+        for n, row in enumerate(rows)
+        for text, x in zip(row, (300, 230), strict=True)
+    ]
+    assert texts(bundled.predict(Form(words=tuple(words)))) == rows
+
+
+def test_the_open_model_learned_from_nothing_restricted():
+    assert [source.name for source in Linker.load("open").card.trained_on] == ["lexicon", "synthetic"]
+
+
+def test_many_pages_come_back_in_order(bundled, forms):
+    assert [ends(form) for form in bundled.predict(forms * 4)] == [ends(form) for form in bundled.predict(forms)] * 4

@@ -11,7 +11,8 @@ from PIL import Image
 
 import jaxlink
 from jaxlink import Config, JaxlinkError, Linker, checkpoint
-from jaxlink.training import augmentation, data, examples
+from jaxlink.datasets import tidying
+from jaxlink.training import augmentation, examples
 from tests.making import PAPER, ROOT, SMALL, SMALL_PAPER, TINY
 
 
@@ -66,7 +67,7 @@ def test_a_run_is_replaced_only_when_asked(tmp_path, tiny, forms):
 
 def test_training_can_start_from_a_model(run, tmp_path, forms):
     start = Linker.load(run)
-    tuned = jaxlink.train(forms, tmp_path / "tuned", init=start)
+    tuned = jaxlink.train(forms, tmp_path / "tuned", start.card.config, init=start)
     assert log(tmp_path / "tuned")[0]["loss"] < 0.8 * log(run)[0]["loss"]
     assert [source.name for source in tuned.card.trained_on] == ["synthetic", "forms"]
     with pytest.raises(JaxlinkError, match="another linking network"):
@@ -79,17 +80,16 @@ def test_early_stopping_keeps_the_best_weights(tmp_path, forms):
     linker = jaxlink.train(forms, tmp_path / "run", config)
     scores = [record["validation"]["labels"] for record in log(tmp_path / "run")]
     assert len(scores) == np.argmax(scores) + 3 < 100
-    assert jaxlink.evaluate(linker, data.split(forms, 0.3)[1]).f1 == pytest.approx(max(scores))
+    assert jaxlink.evaluate(linker, tidying.split(forms, 0.3)[1]).f1 == pytest.approx(max(scores))
     with pytest.raises(JaxlinkError, match="needs entities with labels"):
         linker.predict(SMALL, "entities")
 
 
-def test_validation_takes_whole_documents():
-    pages = [replace(SMALL, source=f"{name}.pdf", page=page) for name in "abcdefghij" for page in (1, 2, 3)]
-    training, validation = data.split(pages, 0.2)
-    assert (len(training), len(validation)) == (24, 6)
-    assert not {form.source for form in training} & {form.source for form in validation}
-    assert data.split(pages, 0) == (pages, [])
+def test_harmonising_changes_what_is_predicted_and_not_what_is_given():
+    labels = {4: "question", 3: "other"}
+    page = replace(SMALL, entities=tuple(replace(e, label=labels.get(e.id, e.label)) for e in SMALL.entities))
+    example = examples.harmonised(examples.linking_example(page, 8))
+    assert (example.page.labels.tolist(), example.targets.labels.tolist()) == ([1, 1, 2, 1, 2, 3], [0, 1, 2, 1, 2, 4])
 
 
 @pytest.mark.parametrize("seed", range(5))

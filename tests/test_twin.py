@@ -15,6 +15,7 @@ from benchmarks.twin import models as twins  # noqa: E402
 
 CONFIGS = {
     "default": (TINY, ["model.layers=2"]),
+    "default, with inheritance": (TINY, ["model.inherit=true"]),
     "paper": (PAPER, SMALL_PAPER),
     "paper, other readings": (
         PAPER,
@@ -38,7 +39,7 @@ def case(request, forms):
     # Hide the second page's labels, so that the label head has a loss.
     graph = graph._replace(nodes=graph.nodes._replace(labels=graph.nodes.labels.at[len(page.entities) :].set(4)))
     converted = graphs.convert(graph)
-    return config, network.initial_params(config, 0), graph, targets, converted, graphs.gold(converted, targets)
+    return config, network.initial_params(config, 0), graph, targets, converted, graphs.gold(graph, converted, targets)
 
 
 def assert_close(ours, theirs, tolerance=1e-4):

@@ -9,12 +9,14 @@ import torch
 from torch import Tensor
 
 from jaxlink.training.examples import Targets
+from jaxlink.training.losses import shares_parent
 
 
 class Graph(NamedTuple):
     """Only real nodes and real edges, in jaxlink's order."""
 
     characters: Tensor
+    meanings: Tensor
     layout: Tensor
     shape: Tensor
     labels: Tensor
@@ -34,6 +36,7 @@ class Graph(NamedTuple):
 class Gold(NamedTuple):
     linked: Tensor
     labels: Tensor
+    shared: Tensor
 
 
 def _tensor(array: np.ndarray) -> Tensor:
@@ -60,9 +63,10 @@ def convert(padded: jraph.GraphsTuple) -> Graph:
     return Graph(*map(_tensor, arrays))
 
 
-def gold(graph: Graph, targets: Targets) -> Gold:
+def gold(padded: jraph.GraphsTuple, graph: Graph, targets: Targets) -> Gold:
     linked = (_tensor(targets.parents)[graph.receivers] == graph.senders[:, None]).any(dim=1)
-    return Gold(linked, _tensor(targets.labels[: len(graph.labels)]))
+    shared = _tensor(np.asarray(shares_parent(padded, targets))).flatten()[graph.slots]
+    return Gold(linked, _tensor(targets.labels[: len(graph.labels)]), shared)
 
 
 def table(values: Tensor, graph: Graph, fill: float) -> Tensor:

@@ -138,18 +138,20 @@ class SiblingAttention(nn.Module):
 class LinkHead(nn.Module):
     """Eq. 14: a logit for each edge and, with `softmax`, a `[nodes, k + 1]` table of competing ones."""
 
-    def __init__(self, features: int, edge_features: int, width: int, softmax: bool, tuned: bool) -> None:
+    def __init__(self, features: int, edge_features: int, width: int, softmax: bool, shared: bool, tuned: bool) -> None:
         super().__init__()
         self.ends = Ends(features, width, tuned)
         self.own = parameter(edge_features, width) if edge_features else None
-        self.out, self.bias = parameter(width, 1 + softmax), parameter(1, 1 + softmax)
+        self.out, self.bias = parameter(width, 1 + softmax + shared), parameter(1, 1 + softmax + shared)
+        self.shared = shared
         self.orphan = nn.Linear(features, 1) if softmax else None
 
-    def forward(self, nodes: Tensor, edges: Tensor, graph: Graph) -> tuple[Tensor, Tensor | None]:
+    def forward(self, nodes: Tensor, edges: Tensor, graph: Graph) -> tuple[Tensor, Tensor | None, Tensor | None]:
         hidden = self.ends(nodes, graph)
         if self.own is not None:
             hidden = torch.addmm(hidden, edges, self.own)
         scores = torch.addmm(self.bias, F.relu(hidden), self.out)
+        shared = scores[:, -1] - 3 if self.shared else None
         if self.orphan is None:
-            return scores[:, 0], None
-        return scores[:, 0] - 3, torch.cat([table(scores[:, 1], graph, EXCLUDED), self.orphan(nodes)], dim=1)
+            return scores[:, 0], None, shared
+        return scores[:, 0] - 3, torch.cat([table(scores[:, 1], graph, EXCLUDED), self.orphan(nodes)], dim=1), shared

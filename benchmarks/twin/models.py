@@ -20,6 +20,7 @@ from jaxlink.models import default, paper
 class Logits(NamedTuple):
     links: Tensor
     parent: Tensor | None
+    shared: Tensor | None
     labels: Tensor | None = None
 
 
@@ -42,7 +43,7 @@ class PaperModel(nn.Module):
             last, page_wide = layer == config.layers - 1, config.attention_sum == "page"
             self.add_module(f"layer_{layer}", layers.GraphAttention(config.width, last, page_wide, tuned))
         seen = _edge_features(stage) * config.scorer_sees_edges
-        self.links = layers.LinkHead(config.width, seen, config.width, config.links == "softmax", tuned)
+        self.links = layers.LinkHead(config.width, seen, config.width, config.links == "softmax", False, tuned)
 
     def forward(self, graph: Graph) -> Logits:
         table = self.characters["table"]
@@ -59,7 +60,7 @@ class PaperModel(nn.Module):
 
 
 class DefaultModel(nn.Module):
-    def __init__(self, stage: Stage, tuned: bool) -> None:
+    def __init__(self, stage: Stage, tuned: bool, inputs: int) -> None:
         super().__init__()
         config = self.config = stage.model
         letters, width, edge_width = config.character_width, config.width, config.edge_width
@@ -67,7 +68,7 @@ class DefaultModel(nn.Module):
         self.characters = nn.ParameterDict(tables)
         self.register_buffer("kind_of", torch.tensor(KIND_OF), persistent=False)
         self.text = nn.ModuleDict({"filters": nn.Linear(3 * letters, config.filters, bias=False)})
-        self.nodes = nn.Linear(config.filters + letters + config.sinusoids + 4 + len(LABELS) + 1, width)
+        self.nodes = nn.Linear(inputs, width)
         self.edges = nn.Linear(_edge_features(stage), edge_width)
         self.siblings = stage.graph.siblings
         for layer in range(config.layers):
@@ -75,7 +76,7 @@ class DefaultModel(nn.Module):
             if layer and self.siblings:
                 self.add_module(f"siblings_{layer}", layers.SiblingAttention(edge_width))
         self.norm, self.labels = layers.layer_norm(width), nn.Linear(width, len(LABELS))
-        self.links = layers.LinkHead(width, edge_width, edge_width, config.links == "softmax", tuned)
+        self.links = layers.LinkHead(width, edge_width, edge_width, config.links == "softmax", config.inherit, tuned)
 
     def forward(self, graph: Graph) -> Logits:
         table = self.characters["table"] + self.characters["kinds"].index_select(0, self.kind_of)
@@ -84,6 +85,7 @@ class DefaultModel(nn.Module):
         text = torch.cat([self.text["filters"](windows).amax(dim=1), embedded.sum(dim=1) / _lengths(graph)], dim=1)
         inputs = [
             F.dropout(text, 2 * self.config.dropout, self.training),
+            F.dropout(graph.meanings, 2 * self.config.dropout, self.training),
             layers.sinusoids(graph.layout, self.config.sinusoids, default.FINEST) / 2,
             graph.shape - 1,
             3 * F.one_hot(graph.labels, len(LABELS) + 1),
@@ -100,7 +102,8 @@ class DefaultModel(nn.Module):
 
 def from_jax(params: checkpoint.Weights, stage: Stage, tuned: bool = True) -> nn.Module:
     """The twin of a stage, with jaxlink's weights."""
-    model = (PaperModel if stage.model.kind == "paper" else DefaultModel)(stage, tuned)
+    is_paper = stage.model.kind == "paper"
+    model = PaperModel(stage, tuned) if is_paper else DefaultModel(stage, tuned, len(params["nodes"]["kernel"]))
     state = {}
     for path, value in checkpoint.flatten(params).items():
         *modules, name = path.split("/")

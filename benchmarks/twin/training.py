@@ -10,7 +10,7 @@ from benchmarks.twin.graphs import Gold, Graph, table
 from benchmarks.twin.models import Logits
 from jaxlink.config import TrainingConfig
 from jaxlink.graph.nodes import UNKNOWN
-from jaxlink.training.losses import LABEL_SMOOTHING, LABEL_WEIGHT
+from jaxlink.training.losses import LABEL_SMOOTHING, LABEL_WEIGHT, SHARED_WEIGHT
 from jaxlink.training.step import MOMENTS
 
 
@@ -27,6 +27,9 @@ def loss(logits: Logits, graph: Graph, gold: Gold) -> Tensor:
         wanted = torch.cat([linked, 1 - linked.amax(dim=1, keepdim=True)], dim=1)
         competing = F.cross_entropy(logits.parent, wanted / wanted.sum(dim=1, keepdim=True))
         total = each.sum() / graph.labels.shape[0] + competing
+    if logits.shared is not None:
+        each = F.binary_cross_entropy_with_logits(logits.shared, gold.shared.float(), reduction="sum")
+        total = total + SHARED_WEIGHT * each / graph.labels.shape[0]
     if logits.labels is not None:
         labels = gold.labels.clamp(max=UNKNOWN - 1)
         wrong = F.cross_entropy(logits.labels, labels, reduction="none", label_smoothing=LABEL_SMOOTHING)
@@ -39,13 +42,16 @@ def probabilities(logits: Logits, graph: Graph) -> tuple[Tensor, ...]:
     links = table(logits.links.sigmoid(), graph, 0.0)
     best = torch.zeros_like(links) if logits.parent is None else logits.parent.softmax(dim=1)[:, :-1]
     labels = links.new_zeros(links.shape[0], UNKNOWN) if logits.labels is None else logits.labels.softmax(dim=1)
-    return graph.parents, links, best, labels
+    shared = torch.zeros_like(links) if logits.shared is None else table(logits.shared.sigmoid(), graph, 0.0)
+    return graph.parents, links, best, labels, shared
 
 
 class Trainer:
     """A model with its optimiser and moving average, as jaxlink's `State` and `step` are."""
 
     def __init__(self, model: nn.Module, config: TrainingConfig, fused: bool = True, compiled: bool = False) -> None:
+        if config.optimiser != "adamw":
+            raise ValueError("the twin trains with AdamW only")
         self.model, self.config, self.steps = model, config, 0
         self.params = list(model.parameters())
         self.optimiser = torch.optim.AdamW(self.params, betas=MOMENTS, weight_decay=config.weight_decay, fused=fused)

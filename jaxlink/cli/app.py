@@ -1,14 +1,18 @@
 """The `jaxlink` command."""
 
+import gc
 from collections.abc import Callable
 from typing import Annotated
 
 import typer
 
 from jaxlink.cli import console, options
+from jaxlink.cli.check import check
 from jaxlink.cli.evaluate import evaluate
 from jaxlink.cli.predict import convert, predict
 from jaxlink.cli.train import train
+
+_YOUNG_OBJECTS = 200_000
 
 
 @console.command
@@ -32,7 +36,9 @@ def info(
         console.emit(json_line(facts | card.model_dump(mode="json")))
     else:
         console.emit("".join(f"{name}: {value}\n" for name, value in facts.items()))
-        console.show_table(("trained on", "pages", "terms"), [(s.name, str(s.pages), s.terms) for s in card.trained_on])
+        console.show_table(
+            ("trained on", "pages", "terms"), [(s.name, str(s.pages or ""), s.terms) for s in card.trained_on]
+        )
 
 
 def program(**commands: Callable[..., None]) -> typer.Typer:
@@ -49,4 +55,13 @@ def program(**commands: Callable[..., None]) -> typer.Typer:
     return made
 
 
-app = program(predict=predict, convert=convert, train=train, eval=evaluate, info=info)
+app = program(predict=predict, convert=convert, check=check, train=train, eval=evaluate, info=info)
+
+
+def main() -> None:
+    """The installed command. The collector would pass over JAX's modules many times as they load, and again at exit."""
+    gc.set_threshold(_YOUNG_OBJECTS)
+    try:
+        app()
+    finally:
+        gc.freeze()

@@ -12,6 +12,8 @@ Datasets = Annotated[
     Option("--dataset", help="funsd, xfund-<language>, sibr, synthetic, or a path. It can be repeated."),
 ]
 DataDir = Annotated[Path | None, Option(help="Where the named sets are. Default: $JAXLINK_DATA, else the cache.")]
+ConfigFile = Annotated[Path | None, Option("--config", help="A TOML file of settings.")]
+Settings = Annotated[list[str] | None, Option("--set", help="section.key=value. It can be repeated.")]
 Level = Annotated[Given | None, Option(help="What the model may see. Default: all that the input has, but its links.")]
 Inputs = Annotated[list[Path], Argument(help="Files or folders: images, PDFs, OCR output or annotations.")]
 To = Annotated[Format, Option(help="The format to write.")]

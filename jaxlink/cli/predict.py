@@ -1,23 +1,18 @@
 """`jaxlink predict` and `jaxlink convert`: files in, results out as they come, and one message for each bad file."""
 
-import io
 import sys
-import time
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from jaxlink.cli import console, options
 from jaxlink.errors import JaxlinkError
-from jaxlink.form import Form, Format
 
-_BATCH_PAGES = 128
-_BATCH_SECONDS = 1.0
-
-Batch = list[tuple[Path, list[Form]]]
+if TYPE_CHECKING:
+    from jaxlink.batch.job import Job, Result
 
 
 @console.command
@@ -29,82 +24,95 @@ def predict(
     out: options.Out = None,
     draw: options.Draw = False,
     min_score: Annotated[float, typer.Option(min=0, max=1, help="Drop the links that score less.")] = 0.0,
+    ray: Annotated[str | None, typer.Option(help="Run on a Ray cluster: its address, auto, or local.")] = None,
 ) -> None:
     """Find the key-value pairs in scans, PDFs, OCR output or annotated pages."""
-    from jaxlink import reading
-    from jaxlink.linker import Linker
+    from jaxlink import checkpoint
+    from jaxlink.batch.job import Job
 
-    linker = Linker.load(model)
-    _Job(inputs, to, out, draw).run(
-        lambda file: [linker.visible(form, given) for form in reading.read_file(file, scan=given == "scan")],
-        lambda forms: [form.above(min_score) for form in linker.predict(forms)],
-    )
+    _run(Job(to, draw, checkpoint.load(model), given, min_score), inputs, out, ray)
 
 
 @console.command
 def convert(inputs: options.Inputs, to: options.To, out: options.Out = None, draw: options.Draw = False) -> None:
     """Write pages in another format, as they are. No model runs."""
+    from jaxlink.batch.job import Job
+
+    _run(Job(to, draw), inputs, out)
+
+
+def _run(job: "Job", inputs: list[Path], out: Path | None, ray: str | None = None) -> None:
     from jaxlink import reading
+    from jaxlink.batch.folder import Folder
 
-    _Job(inputs, to, out, draw).run(reading.read_file, list)
+    files = everything = list(dict.fromkeys(reading.files(inputs, skip=out)))
+    if not files:
+        raise JaxlinkError(f"{inputs[0]}: holds no files")
+    if folder := out and Folder(out, files, job):
+        files = [file for file in files if not folder.done(file)]
+        if len(files) < len(everything):
+            console.note(f"Skipping {len(everything) - len(files):,} files whose results are in {out}")
+    failures: list[JaxlinkError] = []
 
+    def good(results: Iterable["Result"]) -> Iterator["Result"]:
+        for result in results:
+            if result.error:
+                console.complain(result.error)
+                failures[:] = [result.error]
+            else:
+                yield result
 
-@dataclass
-class _Job:
-    inputs: list[Path]
-    to: Format
-    out: Path | None
-    draw: bool
-    failed: bool = False
-
-    def run(self, read: Callable[[Path], list[Form]], process: Callable[[list[Form]], list[Form]]) -> None:
-        from jaxlink import reading, writing
-
-        files = list(dict.fromkeys(reading.files(self.inputs, skip=self.out)))
-        if not files:
-            raise JaxlinkError(f"{self.inputs[0]}: holds no files")
-        self.folder = writing.Folder(self.out or Path(), files)
-        if self.out is None:
-            console.emit(writing.preamble(self.to))
-        # A bar would be torn by results that go to the same terminal.
-        with console.progress_bar(len(files) > 1 and not (self.out is None and sys.stdout.isatty())) as bar:
-            for batch in self._batches(iter(bar.track(files, description="files")), read):
-                done = iter(process([form for _, forms in batch for form in forms]))
-                for file, forms in batch:
-                    self._attempt(self._write, file, [next(done) for _ in forms])
-        if self.failed:
-            raise typer.Exit(1)
-
-    def _attempt(self, action: Callable[..., object], *arguments: object) -> None:
-        try:
-            action(*arguments)
-        except JaxlinkError as error:
-            console.complain(error)
-            self.failed = True
-
-    def _batches(self, files: Iterator[Path], read: Callable[[Path], list[Form]]) -> Iterator[Batch]:
-        """Files that are quick to read are predicted together; a slow one's result is not held back."""
-        batch: Batch = []
-        started = time.monotonic()
-        for file in files:
-            self._attempt(lambda path: batch.append((path, read(path))), file)
-            if sum(len(forms) for _, forms in batch) >= _BATCH_PAGES or time.monotonic() - started > _BATCH_SECONDS:
-                yield batch
-                batch.clear()
-                started = time.monotonic()
-        yield batch
-
-    def _write(self, file: Path, forms: list[Form]) -> None:
-        from jaxlink import drawing, storage, writing
-
-        if self.out is None:
-            console.emit("".join(writing.render(form, self.to) for form in forms))
+    # A bar would be torn by results that go to the same terminal.
+    shown = len(files) > 1 and not (out is None and sys.stdout.isatty())
+    with _results(job, files, ray) as results, console.progress_bar(shown) as bar:
+        tracked = good(bar.track(results, len(files), description="files"))
+        if folder:
+            for result in tracked:
+                folder.write(result)
         else:
-            self.folder.write(file, forms, self.to)
-        for form in forms if self.draw else ():
-            picture = io.BytesIO()
-            drawing.draw(form).save(picture, "PNG", compress_level=3)
-            path = self.folder.claim(writing.page_stem(file, form, len(forms)), ".links.png")
-            storage.write_whole(path, picture.getvalue())
-            if self.out is None:
-                console.note(f"Drew {path}")
+            _print(job, files, tracked)
+    if job.to == "label-studio":
+        _show_config(out)
+    if failures:
+        raise typer.Exit(1)
+
+
+@contextmanager
+def _results(job: "Job", files: list[Path], ray: str | None) -> Iterator[Iterable["Result"]]:
+    from jaxlink.batch import cluster, readers
+
+    if not files:
+        yield ()
+    elif ray:
+        with cluster.connected(ray):
+            yield cluster.run(job, files)
+    else:
+        with readers.read_ahead(files, job.given == "scan") as read:
+            yield job.run(read)
+
+
+def _print(job: "Job", files: list[Path], results: Iterable["Result"]) -> None:
+    from jaxlink import storage, writing
+    from jaxlink.batch.folder import PICTURE, Names
+
+    writer, names = writing.WRITERS[job.to], Names(Path(), files if job.draw else ())
+    console.emit(writer.opening)
+    for number, page in enumerate(page for result in results for page in result.pages):
+        console.emit(writer.between * bool(number) + page.text)
+        if page.picture:
+            path = Path(names.claim(page.stem, PICTURE))
+            storage.write_whole(path, page.picture)
+            console.note(f"Drew {path}")
+    console.emit(writer.closing)
+
+
+def _show_config(out: Path | None) -> None:
+    from jaxlink import reading, storage, tasks
+
+    advice = "Paste this into Label Studio, under Settings, Labeling Interface, Code:"
+    if out is None:
+        console.note(f"{advice}\n{tasks.CONFIG}")
+        return
+    if not (out / reading.CONFIG_FILE).exists():
+        storage.write_whole(out / reading.CONFIG_FILE, tasks.CONFIG.encode())
+    console.note(f"{advice} {out / reading.CONFIG_FILE}\nThen import the .json files beside it.")

@@ -7,32 +7,51 @@ from typer import Option
 
 from jaxlink.cli import console, options
 
+_FEW_PAGES = 3
+
 
 @console.command
 def train(
     datasets: options.Datasets,
     data_dir: options.DataDir = None,
-    config: Annotated[Path | None, Option(help="A TOML file of settings.")] = None,
-    settings: Annotated[list[str] | None, Option("--set", help="section.key=value. It can be repeated.")] = None,
+    config: options.ConfigFile = None,
+    settings: options.Settings = None,
     seed: Annotated[int, Option(min=0, max=2**31 - 1, help="The same seed gives the same model on one CPU.")] = 0,
     out: Annotated[Path | None, Option(help="The run folder. Default: runs/<dataset>.")] = None,
-    init: Annotated[str | None, Option(help=f"Start from this model and its config. {options.MODEL_HELP}")] = None,
+    init: Annotated[str | None, Option(help=f"Fine-tune this model. {options.MODEL_HELP}")] = None,
     resume: Annotated[bool, Option("--resume", help="Continue the run in the folder, if there is one.")] = False,
     overwrite: Annotated[bool, Option("--overwrite", help="Replace the run in the folder.")] = False,
+    coordinator: Annotated[
+        str | None, Option(help="To train on several hosts: the first's ADDRESS:PORT, or auto.")
+    ] = None,
+    hosts: Annotated[int | None, Option(min=1, help="How many processes train together.")] = None,
+    host: Annotated[int | None, Option(min=0, help="Which of them this is, from 0.")] = None,
 ) -> None:
-    """Train a model."""
+    """Train a model, or fine-tune one."""
     from jaxlink import checkpoint
     from jaxlink.config import Config
     from jaxlink.datasets import catalogue
+    from jaxlink.errors import JaxlinkError
 
+    if (hosts is not None or host is not None) and not coordinator:
+        raise JaxlinkError("--hosts and --host need --coordinator")
     start = checkpoint.load(init) if init else None
-    resolved = (start[0].config if start else Config()).updated(config, settings or ())
-    forms = {name: catalogue.load(name, "train", data_dir, resolved.data.synthetic_pages) for name in datasets}
+
+    def resolved(pages: int) -> Config:
+        return (start[0].config.for_tuning(pages) if start else Config()).updated(config, settings or ())
+
+    forms = {name: catalogue.load(name, "train", data_dir, resolved(0).data.synthetic_pages) for name in datasets}
     folder = out or options.default_run(datasets)
 
+    from jaxlink import runtime
     from jaxlink.linker import Linker
-    from jaxlink.training import run
+    from jaxlink.training import devices, run
 
+    runtime.prepare()
+    if coordinator:
+        devices.join(coordinator, hosts, host)
+    if described := devices.described():
+        console.note(f"Training on {described}")
     with console.progress_bar() as bar:
         tasks: dict[str, Any] = {}
 
@@ -45,8 +64,38 @@ def train(
                 checked = "".join(f", validation F1 {f1:.1f} ({level} given)" for level, f1 in scores.items())
                 console.note(f"{stage} epoch {record['epoch']}/{record['epochs']}: loss {record['loss']:.3f}{checked}")
 
-        begin = Linker(*start) if start else None
+        begin, chosen = Linker(*start) if start else None, resolved(sum(map(len, forms.values())))
         linker = run.train(
-            forms, folder, resolved, seed=seed, init=begin, resume=resume, overwrite=overwrite, listener=show
+            forms, folder, chosen, seed=seed, init=begin, resume=resume, overwrite=overwrite, listener=show
         )
-    console.note(f"The model ({checkpoint.count_parameters(linker.weights):,} parameters) is in {folder / 'model'}")
+    if devices.leads():
+        console.note(f"The model ({checkpoint.count_parameters(linker.weights):,} parameters) is in {folder / 'model'}")
+        if init:
+            _show_comparison(init, folder)
+
+
+def _show_comparison(start: str, folder: Path) -> None:
+    from jaxlink.errors import blaming
+    from jaxlink.storage import parse_json
+    from jaxlink.training.folder import COMPARISON
+
+    with blaming(folder / COMPARISON):
+        comparison = parse_json((folder / COMPARISON).read_bytes())
+    pages, levels = comparison["pages"], comparison["levels"]
+    if not levels:
+        console.emit(
+            f"No page was held out, so it is not known whether this model beats {start}. That takes two documents.\n"
+        )
+        return
+    rows = [
+        (given, *(f"{result['f1']:.1f} ({result['errors']} errors)" for result in results.values()))
+        for given, results in levels.items()
+    ]
+    console.show_table(("given", "F1 before", "F1 after"), rows)
+    # The level that starts from the least is the one that scans and PDFs are predicted at.
+    given, (before, after) = list(levels)[-1], (result["f1"] for result in list(levels.values())[-1].values())
+    verdict = "beats" if after > before else "does not beat"
+    console.emit(
+        f"The fine-tuned model {verdict} {start} with {given} given, on {pages} held-out page{'s' * (pages > 1)}."
+    )
+    console.emit(" So few are only a rough guide.\n" if pages < _FEW_PAGES else "\n")

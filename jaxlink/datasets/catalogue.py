@@ -22,6 +22,8 @@ FUNSD_URL = "https://guillaumejaume.github.io/FUNSD/dataset.zip"
 FUNSD_SHA256 = "c31735649e4f441bcbb4fd0f379574f7520b42286e80b01d80b445649d54761f"
 XFUND_URL = "https://github.com/doc-analysis/XFUND/releases/download/v1.0"
 
+OWN_FILES = "the user's own files"
+
 _TERMS = {
     "funsd": "FUNSD, by Jaume, Ekenel and Thiran (2019): non-commercial research and education",
     "xfund": "XFUND, by Xu et al. (2022): CC BY-NC-SA 4.0",
@@ -39,7 +41,7 @@ class Place(NamedTuple):
 
 
 def terms(name: str) -> str:
-    return _TERMS[name.partition("-")[0]] if name in NAMES else "the user's own files"
+    return _TERMS[name.partition("-")[0]] if name in NAMES else OWN_FILES
 
 
 def short_name(name: str) -> str:
@@ -66,10 +68,14 @@ def load(name: str, split: Split, data_dir: str | Path | None = None, synthetic_
     return annotated(Path(name))
 
 
+def annotation_files(path: Path) -> list[Path]:
+    """Images and PDFs in a folder only show the pages that the other files describe."""
+    return [file for file in reading.files([path]) if file == path or not reading.is_picture(file)]
+
+
 def annotated(path: Path) -> list[Form]:
-    """The pages at a path. Images and PDFs in a folder only show the pages that the other files describe."""
-    files = [file for file in reading.files([path]) if file == path or not reading.is_picture(file)]
-    forms = [form for file in files for form in reading.read_file(file)]
+    """The pages at a path."""
+    forms = [form for file in annotation_files(path) for form in reading.read_file(file)]
     if not forms:
         raise JaxlinkError(f"{path}: holds no annotated pages")
     return forms

@@ -1,13 +1,12 @@
 """FUNSD's schema, which XFUND and SIBR's original labels share."""
 
 from dataclasses import replace
-from itertools import count
 from typing import Any
 
 from pydantic import FiniteFloat
 
 from jaxlink.errors import blaming
-from jaxlink.form import Entity, Form, Id, Word
+from jaxlink.form import Entity, Form, Id, Word, free_ids
 from jaxlink.formats import schema
 from jaxlink.formats.schema import Record, Shape, Text
 
@@ -88,7 +87,7 @@ def dump(form: Form) -> dict[str, Any]:
         | {"linking": linking[e.id]}
         for e in form.entities
     ]
-    free = (number for number in count() if number not in linking)
+    free = free_ids(linking)
     rows += [
         {"id": next(free), **_text_and_box(word), "label": "other", "words": [_text_and_box(word)]}
         | {"linking": [], "loose": True}

@@ -1,5 +1,6 @@
 """PNG, JPEG, TIFF and other raster images, as a viewer shows them."""
 
+import io
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -19,15 +20,15 @@ def recognises(head: bytes) -> bool:
 
 
 @contextmanager
-def _opened(path: Path) -> Iterator[Image.Image]:
+def _opened(path: Path | bytes) -> Iterator[Image.Image]:
     # Pillow's own guard lies below our limit, and it only warns of a TIFF that is cut off between two pages.
     limit, Image.MAX_IMAGE_PIXELS = Image.MAX_IMAGE_PIXELS, None
     try:
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")
-            if _is_tiff(path):
+            if isinstance(path, Path) and _is_tiff(path):
                 warnings.filterwarnings("error", message="(?i).*(truncated|corrupt)")
-            with Image.open(path) as image:
+            with Image.open(path if isinstance(path, Path) else io.BytesIO(path)) as image:
                 yield image
     except (OSError, SyntaxError, ValueError, TypeError, EOFError, UserWarning) as error:
         raise JaxlinkError(f"the image is truncated or damaged ({error})") from error
@@ -46,7 +47,7 @@ def count_pages(path: Path) -> int:
         return getattr(image, "n_frames", 1) if image.format == "TIFF" else 1
 
 
-def load(path: Path, page: int = 1) -> Image.Image:
+def load(path: Path | bytes, page: int = 1) -> Image.Image:
     """A page in RGB on white, with its EXIF orientation applied and square pixels."""
     with _opened(path) as image:
         image.seek(page - 1)

@@ -1,13 +1,13 @@
 """PaddleOCR's label files (KIE, PPOCRLabel, labelling output), and the JSON of PaddleOCR 3 and RapidOCR."""
 
 import re
-from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 from pydantic import AliasChoices, Field
 
-from jaxlink.errors import JaxlinkError, blaming
+from jaxlink.errors import JaxlinkError, blaming, gathered
 from jaxlink.form import Entity, Form, Id, Word
 from jaxlink.formats import schema
 from jaxlink.formats.schema import Record, Shape, Text
@@ -38,14 +38,15 @@ def recognises_labels(text: str) -> bool:
     return bool(_LABEL_LINE.match(text))
 
 
-def parse_labels(text: str) -> Iterator[Form]:
+def parse_labels(text: str) -> list[Form]:
     """One `path<TAB>json` line an image."""
-    for number, line in enumerate(text.split("\n"), 1):
-        if line.strip():
-            name, _, content = line.partition("\t")
-            with blaming(f"line {number}"):
-                form = parse_rows(parse_json(content))
-            yield replace(form, name=name.strip().replace("\\", "/"))
+    return gathered(partial(_parse_line, *line) for line in enumerate(text.split("\n"), 1) if line[1].strip())
+
+
+def _parse_line(number: int, line: str) -> Form:
+    name, _, content = line.partition("\t")
+    with blaming(f"line {number}"):
+        return replace(parse_rows(parse_json(content)), name=name.strip().replace("\\", "/"))
 
 
 def parse_rows(data: Any) -> Form:

@@ -43,7 +43,7 @@ def _join_combs(entities: list[Entity], combs: set[int], angle: float) -> list[E
     """Fields of one letter a cell that follow each other along a line, as the parts of a number do, are one value."""
     boxes = geometry.upright(geometry.as_array(entity.box for entity in entities), angle)
     joined: list[Entity] = []
-    for line in geometry.lines(boxes):
+    for line in geometry.lines(boxes.tolist()):
         for before, index in zip([None, *line], line, strict=False):
             entity, height = entities[index], boxes[index, 3] - boxes[index, 1]
             if {before, index} <= combs and boxes[index, 0] - boxes[before, 2] < 2 * height:

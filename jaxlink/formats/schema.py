@@ -7,7 +7,7 @@ import numpy as np
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, FiniteFloat
 
 from jaxlink import geometry
-from jaxlink.form import Box, Entity, Id, Link
+from jaxlink.form import Box, Entity, Id, Link, free_ids
 
 Polygon = list[tuple[FiniteFloat, FiniteFloat]]
 
@@ -64,8 +64,7 @@ def links(ends: Iterable[tuple[Id, Id]], entities: Sequence[Entity]) -> tuple[Li
 
 def fill_ids(ids: Sequence[Id | None]) -> list[Id]:
     """Number the rows that have no id, with numbers that no other row has."""
-    taken = {str(id) for id in ids}
-    free = (number for number in range(2 * len(ids)) if str(number) not in taken)
+    free = free_ids(ids)
     return [next(free) if id is None else id for id in ids]
 
 

@@ -13,16 +13,31 @@ from jaxlink.graph.nodes import LABEL_INDEX
 from jaxlink.graph.packing import Pack
 from jaxlink.graph.rectangles import Rectangles, centre_distance, gaps, overlaps
 
-_ROWS_AT_ONCE = 512
-"""Nodes compared with all others at once, which keeps memory linear in the size of a page."""
+BEFORE, AFTER = 512, 256
+"""Nodes are sorted from the top, and each is compared with only so many around it, which keeps time linear."""
+_ROWS_AT_ONCE = 256
 
-Node = Int[Array, ""]
-Cost = Callable[[Node], Float[Array, "nodes"]]
-"""From a child to the cost of each node as its parent."""
+Children = Int[Array, "rows 1"]
+Others = Int[Array, "1 window"]
+Cost = Callable[[Children, Others], Float[Array, "rows window"]]
+"""From some children and the nodes around them to the cost of each as a parent."""
 
 
-def _for_each(function: Callable[[Node], Any], pack: Pack) -> Any:
-    return jax.lax.map(function, jnp.arange(len(pack.page)), batch_size=min(_ROWS_AT_ONCE, len(pack.page)))
+def _for_each(function: Callable[[Children, Others, Bool[Array, "rows window"]], Any], pack: Pack) -> Any:
+    """Call a function with blocks of nodes, the nodes around them, and which of those are on their page and near."""
+    size, pages = len(pack.page), jnp.asarray(pack.page)
+    rows, window = min(_ROWS_AT_ONCE, size), min(BEFORE + _ROWS_AT_ONCE + AFTER, size)
+
+    def block(start: Any) -> Any:
+        children = jnp.minimum(start + jnp.arange(rows), size - 1)[:, None]
+        others = (jnp.clip(start - BEFORE, 0, size - window) + jnp.arange(window))[None]
+        near = (others >= children - BEFORE) & (others <= children + AFTER)
+        return function(children, others, near & (pages[children] == pages[others]))
+
+    if rows == size:
+        return block(0)
+    blocks = jax.lax.map(block, jnp.arange(0, size, rows))
+    return jax.tree.map(lambda part: part.reshape(-1, *part.shape[2:])[:size], blocks)
 
 
 def layout(pack: Pack) -> Cost:
@@ -31,22 +46,23 @@ def layout(pack: Pack) -> Cost:
     Known headers and keys are cheap. Numbers are dear, and so is the way up to a row that holds one, which lets a cell
     far down a table reach its column's header. The constants maximise recall on training pages.
     """
-    boxes, pages, kinds = Rectangles.of(pack.boxes), jnp.asarray(pack.page), jnp.asarray(KIND_OF)[pack.characters]
+    boxes, kinds = Rectangles.of(pack.boxes), jnp.asarray(KIND_OF)[pack.characters]
     digits = (kinds == DIGIT).sum(axis=1) / jnp.maximum((kinds > 0).sum(axis=1) - 2, 1)
 
-    def most_digits_in_row(node: Node) -> Float[Array, ""]:
-        return jnp.where((pages == pages[node]) & (overlaps(boxes.take(node), boxes)[1] > 0.3), digits, 0).max()
+    def most_digits_in_row(nodes: Children, others: Others, near: Bool[Array, "rows window"]) -> Float[Array, "rows"]:
+        in_row = near & (overlaps(boxes.take(nodes), boxes.take(others))[1] > 0.3)
+        return jnp.where(in_row, digits[others], 0).max(axis=1)
 
     header, question = (pack.labels == LABEL_INDEX[label] for label in ("header", "question"))
     reluctance = jnp.where(header, 0.08, jnp.where(question, 0.25, 1 + 1.5 * digits))
     climb = 0.45 + 1.4 * jnp.where(header | question, 0, _for_each(most_digits_in_row, pack))
 
-    def cost(node: Node) -> Float[Array, "nodes"]:
-        child = boxes.take(node)
-        across, down = gaps(child, boxes)
-        travel = 1 + jnp.minimum(0.18 * across + 2.8 * down, 0.55 * across + climb * down)
-        backwards = jnp.where(boxes.top >= child.bottom, 6.7, 1.0) * jnp.where(boxes.left >= child.right, 2.3, 1.0)
-        return travel * backwards * reluctance
+    def cost(children: Children, others: Others) -> Float[Array, "rows window"]:
+        child, parent = boxes.take(children), boxes.take(others)
+        across, down = gaps(child, parent)
+        travel = 1 + jnp.minimum(0.18 * across + 2.8 * down, 0.55 * across + climb[others] * down)
+        backwards = jnp.where(parent.top >= child.bottom, 6.7, 1.0) * jnp.where(parent.left >= child.right, 2.3, 1.0)
+        return travel * backwards * reluctance[others]
 
     return cost
 
@@ -55,9 +71,9 @@ def reading(pack: Pack) -> Cost:
     """For words: the neighbours on the line, then those on the lines above and below."""
     boxes = Rectangles.of(pack.boxes)
 
-    def cost(node: Node) -> Float[Array, "nodes"]:
-        child = boxes.take(node)
-        (across, down), apart = gaps(child, boxes), jnp.abs(child.y - boxes.y)
+    def cost(children: Children, others: Others) -> Float[Array, "rows window"]:
+        child, parent = boxes.take(children), boxes.take(others)
+        (across, down), apart = gaps(child, parent), jnp.abs(child.y - parent.y)
         return jnp.where(apart < 0.5, 0.3 * across, 0.5 + 0.5 * across + down + 0.3 * apart)
 
     return cost
@@ -66,7 +82,7 @@ def reading(pack: Pack) -> Cost:
 def nearest(pack: Pack) -> Cost:
     """Eq. 10: the distance between centres."""
     boxes = Rectangles.of(pack.boxes)
-    return lambda node: centre_distance(boxes.take(node), boxes)
+    return lambda children, others: centre_distance(boxes.take(children), boxes.take(others))
 
 
 def select(pack: Pack, config: GraphConfig) -> tuple[Int[Array, "nodes k"], Bool[Array, "nodes k"]]:
@@ -74,10 +90,10 @@ def select(pack: Pack, config: GraphConfig) -> tuple[Int[Array, "nodes k"], Bool
     cost = {"layout": layout, "reading": reading, "nearest": nearest}[config.candidates](pack)
     pages = jnp.asarray(pack.page)
 
-    def cheapest(node: Node) -> tuple[Int[Array, "k"], Bool[Array, "k"]]:
-        allowed = (pages == pages[node]) & (pages >= 0) & (jnp.arange(len(pages)) != node)
-        merit, parents = jax.lax.top_k(jnp.where(allowed, -cost(node), -jnp.inf), config.neighbours)
+    def cheapest(children: Children, others: Others, near: Bool[Array, "rows window"]) -> tuple[Array, Array]:
+        allowed = near & (pages[children] >= 0) & (others != children)
+        merit, places = jax.lax.top_k(jnp.where(allowed, -cost(children, others), -jnp.inf), config.neighbours)
         real = merit > -jnp.inf
-        return jnp.where(real, parents, node), real
+        return jnp.where(real, others[0, 0] + places, children), real
 
     return _for_each(cheapest, pack)

@@ -13,12 +13,15 @@ from jaxlink.graph import candidates, features, rules
 from jaxlink.graph.nodes import LABEL_INDEX, UNKNOWN
 from jaxlink.graph.packing import Pack
 from jaxlink.graph.rectangles import Rectangles
+from jaxlink.lexicon import SCALE
 
 _TABLE = 1024
 
 
 class Nodes(NamedTuple):
     characters: Int[Array, "nodes characters"]
+    meanings: Float[Array, "nodes meanings"]
+    """From the lexicon, if there is one."""
     layout: Float[Array, "nodes 4"]
     """Centre and size as shares of the page's content (Eq. 3)."""
     shape: Float[Array, "nodes 4"]
@@ -91,6 +94,7 @@ def connect(pack: Pack, config: GraphConfig) -> jraph.GraphsTuple:
     return jraph.GraphsTuple(
         nodes=Nodes(
             characters=jnp.asarray(pack.characters),
+            meanings=jnp.asarray(pack.meanings) / SCALE,
             layout=jnp.hstack([jnp.stack([boxes.x, boxes.y], axis=-1), sizes]) / jnp.tile(pack.extent, 2),
             shape=jnp.log1p(jnp.hstack([sizes, pack.counts])),
             labels=labels,

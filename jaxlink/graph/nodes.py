@@ -5,12 +5,13 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
-from jaxtyping import Float, Int
+from jaxtyping import Float, Int, Int8
 
 from jaxlink import geometry
 from jaxlink.form import LABELS, Form
 from jaxlink.graph.characters import character_ids
-from jaxlink.pieces import Piece
+from jaxlink.lexicon import EMPTY, Lexicon
+from jaxlink.pieces import Piece, right_to_left
 
 UNKNOWN = len(LABELS)
 """The label index of a node whose label is not given."""
@@ -22,6 +23,7 @@ class Page(NamedTuple):
     """All that a network may know of a page. Links are not part of it."""
 
     characters: Int[np.ndarray, "nodes characters"]
+    meanings: Int8[np.ndarray, "nodes meanings"]
     counts: Float[np.ndarray, "nodes 2"]
     """How many characters and spaces the whole text has."""
     boxes: Float[np.ndarray, "nodes 4"]
@@ -30,12 +32,15 @@ class Page(NamedTuple):
 
 
 def encode(
-    texts: Sequence[str], boxes: geometry.Boxes, labels: Sequence[str | None], characters: int
+    texts: Sequence[str], boxes: geometry.Boxes, labels: Sequence[str | None], characters: int, lexicon: Lexicon = EMPTY
 ) -> tuple[Page, list[int]]:
     """The page, and for each of its nodes the index of the text that it stands for.
 
     Nodes are sorted by content, so the order of the input cannot reach the model, not even through a tie.
+    A page that is read from the right is mirrored, so that its keys come before its values as on any other.
     """
+    if right_to_left("".join(texts)):
+        boxes = boxes[:, [2, 1, 0, 3]] * (-1, 1, -1, 1)
     boxes = geometry.normalise(boxes)
     texts = [" ".join(unicodedata.normalize("NFC", text).split()) for text in texts]
     indices = [LABEL_INDEX.get(label, UNKNOWN) for label in labels]
@@ -43,17 +48,18 @@ def encode(
     order = sorted(range(len(keys)), key=keys.__getitem__)
     texts = [texts[index] for index in order]
     counts = np.array([(len(text), text.count(" ")) for text in texts], np.float32).reshape(-1, 2)
-    return Page(character_ids(texts, characters), counts, boxes[order], np.array(indices, np.int32)[order]), order
+    text = character_ids(texts, characters), lexicon.meanings(texts), counts
+    return Page(*text, boxes[order], np.array(indices, np.int32)[order]), order
 
 
-def encode_entities(form: Form, characters: int) -> tuple[Page, list[int]]:
+def encode_entities(form: Form, characters: int, lexicon: Lexicon = EMPTY) -> tuple[Page, list[int]]:
     """`encode` for the entities of a form."""
     boxes = geometry.upright(geometry.as_array(entity.box for entity in form.entities), form.angle)
     texts = [entity.text for entity in form.entities]
-    return encode(texts, boxes, [entity.label for entity in form.entities], characters)
+    return encode(texts, boxes, [entity.label for entity in form.entities], characters, lexicon)
 
 
-def encode_pieces(pieces: Sequence[Piece], characters: int) -> tuple[Page, list[int]]:
+def encode_pieces(pieces: Sequence[Piece], characters: int, lexicon: Lexicon = EMPTY) -> tuple[Page, list[int]]:
     """`encode` for the pieces of a page's words."""
     boxes = geometry.as_array(piece.box for piece in pieces)
-    return encode([piece.text for piece in pieces], boxes, [None] * len(pieces), characters)
+    return encode([piece.text for piece in pieces], boxes, [None] * len(pieces), characters, lexicon)

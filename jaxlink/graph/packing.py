@@ -11,12 +11,14 @@ from jaxlink.graph.nodes import UNKNOWN, Page
 NODES_PER_SLOT = 4
 """A pack of n nodes has n / 4 slots for pages, the last of them for padding."""
 _OPEN_PACKS = 8
+_FINE_FROM = 2048
 
 
 class Pack(NamedTuple):
     """The nodes of some pages, then at least one node of padding, as jraph's masks need."""
 
     characters: Int[np.ndarray, "nodes characters"]
+    meanings: Int[np.ndarray, "nodes meanings"]
     counts: Float[np.ndarray, "nodes 2"]
     boxes: Float[np.ndarray, "nodes 4"]
     labels: Int[np.ndarray, "nodes"]
@@ -28,8 +30,13 @@ class Pack(NamedTuple):
 
 
 def pack_size(nodes: int, smallest: int) -> int:
-    """The first of `smallest`, twice that, four times that, ... with room for the nodes and padding."""
-    return smallest << (nodes // smallest).bit_length()
+    """The first of `smallest`, twice that, four times that, ... with room for the nodes and padding.
+
+    Between large sizes there are three more, so that little is wasted and yet few programs are compiled.
+    """
+    size = smallest << (nodes // smallest).bit_length()
+    step = size // 8 if size >= max(_FINE_FROM, 8 * smallest) else size
+    return (nodes // step + 1) * step
 
 
 def plan(sizes: Sequence[int], smallest: int) -> list[list[int]]:
@@ -64,6 +71,7 @@ def pack(pages: Sequence[Page], smallest: int) -> Pack:
     extents = np.array([page.boxes[:, 2:].max(axis=0, initial=1.0) for page in pages])
     return Pack(
         characters=padded([page.characters for page in pages], size, 0),
+        meanings=padded([page.meanings for page in pages], size, 0),
         counts=padded([page.counts for page in pages], size, 0),
         boxes=padded([page.boxes for page in pages], size, 0),
         labels=padded([page.labels for page in pages], size, UNKNOWN),

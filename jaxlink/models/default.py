@@ -25,6 +25,7 @@ class DefaultModel(nn.Module):
         text = [TextConvolution(config.filters, name="text")(embedded), character_mean(embedded, characters)]
         inputs = [
             Dropout(2 * config.dropout)(jnp.hstack(text), training),
+            Dropout(2 * config.dropout)(graph.nodes.meanings, training),
             sinusoids(graph.nodes.layout, config.sinusoids, FINEST) / 2,
             graph.nodes.shape - 1,
             3 * nn.one_hot(graph.nodes.labels, len(LABELS) + 1),
@@ -37,5 +38,7 @@ class DefaultModel(nn.Module):
             if layer and graph.edges.siblings.size:
                 edges = SiblingAttention(name=f"siblings_{layer}")(edges, graph)
         nodes = nn.LayerNorm(name="norm")(nodes)
-        logits = LinkHead(config.edge_width, config.links == "softmax", name="links")(nodes, edges, graph)
+        logits = LinkHead(config.edge_width, config.links == "softmax", config.inherit, name="links")(
+            nodes, edges, graph
+        )
         return logits._replace(labels=nn.Dense(len(LABELS), name="labels")(nodes))

@@ -20,6 +20,8 @@ class Logits(NamedTuple):
     parent: Float[Array, "nodes k+1"] | None
     """For a softmax: which candidate is the parent? The last column is "none"."""
     labels: Float[Array, "nodes 4"] | None = None
+    shared: Float[Array, "nodes k"] | None = None
+    """For a sigmoid: does this candidate stand above the node, under one of its parents?"""
 
 
 class LinkHead(nn.Module):
@@ -27,6 +29,8 @@ class LinkHead(nn.Module):
 
     width: int
     softmax: bool
+    shared: bool = False
+    """Also say which candidates are siblings, for `decoding.inherited`."""
     sparse: bool = False
     """Skip the edges that are not real, which pays where the head is wide and a filter has removed most."""
 
@@ -35,7 +39,7 @@ class LinkHead(nn.Module):
         self, nodes: Float[Array, "nodes features"], edges: Float[Array, "edges _"] | None, graph: jraph.GraphsTuple
     ) -> Logits:
         parent, child = Ends(self.width, name="ends")(nodes)
-        kernel, outputs = nn.initializers.lecun_normal(), 1 + self.softmax
+        kernel, outputs = nn.initializers.lecun_normal(), 1 + self.softmax + self.shared
         own = None if edges is None else self.param("own", kernel, (edges.shape[1], self.width))
         out, bias = (
             self.param("out", kernel, (self.width, outputs)),
@@ -48,10 +52,12 @@ class LinkHead(nn.Module):
 
         scores = _over_real(score, graph.edges.real, outputs) if self.sparse else score(slice(None))
         scores = jnp.where(graph.edges.real[:, None], scores, EXCLUDED).reshape(len(nodes), -1, outputs)
+        shared = scores[..., -1] - 3 if self.shared else None
         if not self.softmax:
-            return Logits(scores[..., 0], None)
+            return Logits(scores[..., 0], None, shared=shared)
         # Few candidates are parents, so the sigmoid starts low.
-        return Logits(scores[..., 0] - 3, jnp.hstack([scores[..., 1], nn.Dense(1, name="orphan")(nodes)]))
+        competing = jnp.hstack([scores[..., 1], nn.Dense(1, name="orphan")(nodes)])
+        return Logits(scores[..., 0] - 3, competing, shared=shared)
 
 
 def _over_real(

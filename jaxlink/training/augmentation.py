@@ -16,7 +16,11 @@ _UPPER[_SMALL], _LOWER[_CAPITAL] = _CAPITAL, _SMALL
 
 def augment(example: Example, random: np.random.Generator) -> Example:
     page, targets = drop_childless(example, random.uniform(0, 0.15), random)
-    return Example(page._replace(boxes=move(page.boxes, random), characters=garble(page.characters, random)), targets)
+    page = page._replace(boxes=move(page.boxes, random), characters=garble(page.characters, random))
+    if page.meanings.size:
+        understood = random.random((len(page.meanings), 1)) >= (1 if random.random() < 0.05 else 0.1)
+        page = page._replace(meanings=page.meanings * understood)
+    return Example(page, targets)
 
 
 def distort(example: Example, random: np.random.Generator) -> Example:
@@ -83,8 +87,14 @@ def garble(ids: Int[np.ndarray, "nodes length"], random: np.random.Generator) ->
 
 
 def hide_labels(example: Example, chance: float, random: np.random.Generator) -> Example:
-    """Hide a page's labels with some chance; now and then some classes stay, as a PDF's filled fields do."""
+    """Hide a page's labels with some chance; now and then some classes stay, as a PDF's filled fields do.
+
+    Where the labels to predict differ from those to be given, either are shown.
+    """
     if random.random() >= chance:
+        given, wanted = example.page.labels, example.targets.labels
+        if (given != wanted).any() and random.random() < 0.5:
+            return example._replace(page=example.page._replace(labels=np.where(wanted == UNKNOWN, given, wanted)))
         return example
     kept = random.choice([0, 0.6, 1], UNKNOWN + 1) * (chance < 1 and random.random() < 0.12)
     hidden = random.random(len(example.page.labels)) >= kept[example.page.labels]

@@ -9,6 +9,8 @@ from jaxlink.graph import packing
 from jaxlink.training import augmentation, examples
 from jaxlink.training.examples import Example, Targets
 
+Packs = list[tuple[packing.Pack, Targets]]
+
 
 class Batches:
     """`shares` says how often each example is seen in an epoch, on average."""
@@ -17,7 +19,7 @@ class Batches:
         self.pool, self.shares, self.stage, self.seed = pool, np.array(shares, float), stage, seed
         self.most_parents = max(example.targets.parents.shape[1] for example in pool)
 
-    def epoch(self, number: int) -> list[tuple[packing.Pack, Targets]]:
+    def epoch(self, number: int) -> Packs:
         random, config, size = np.random.default_rng([self.seed, number]), self.stage.training, self.stage.graph.pack
         times = np.floor(self.shares + random.random(len(self.pool))).astype(int)
         drawn = [self.pool[index] for index in random.permutation(np.repeat(np.arange(len(self.pool)), times))]

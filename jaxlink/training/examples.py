@@ -11,6 +11,9 @@ from jaxlink import pieces
 from jaxlink.form import Form
 from jaxlink.graph import packing
 from jaxlink.graph.nodes import LABEL_INDEX, UNKNOWN, Page, encode_entities, encode_pieces
+from jaxlink.lexicon import EMPTY, Lexicon
+
+_LONGEST_KEY = 30
 
 
 class Targets(NamedTuple):
@@ -35,10 +38,10 @@ def _example(page: Page, order: list[int], links: list[tuple[int, int]], labels:
     return Example(page, Targets(table, np.array([LABEL_INDEX.get(labels[i], UNKNOWN) for i in order], np.int32)))
 
 
-def linking_example(form: Form, characters: int) -> Example:
+def linking_example(form: Form, characters: int, lexicon: Lexicon = EMPTY) -> Example:
     index = {entity.id: place for place, entity in enumerate(form.entities)}
     links = [(index[link.parent], index[link.child]) for link in form.links]
-    return _example(*encode_entities(form, characters), links, [entity.label for entity in form.entities])
+    return _example(*encode_entities(form, characters, lexicon), links, [entity.label for entity in form.entities])
 
 
 def _continuations(own: list[pieces.Piece]) -> list[tuple[int, int]]:
@@ -52,7 +55,7 @@ def _continuations(own: list[pieces.Piece]) -> list[tuple[int, int]]:
     return links
 
 
-def grouping_example(form: Form, characters: int) -> Example:
+def grouping_example(form: Form, characters: int, lexicon: Lexicon = EMPTY) -> Example:
     cut: list[pieces.Piece] = []
     links, labels = [], []
     for entity in form.entities:
@@ -60,7 +63,20 @@ def grouping_example(form: Form, characters: int) -> Example:
         links += [(len(cut) + parent, len(cut) + child) for parent, child in _continuations(own)]
         labels += [entity.label] * len(own)
         cut += own
-    return _example(*encode_pieces(cut, characters), links, labels)
+    return _example(*encode_pieces(cut, characters, lexicon), links, labels)
+
+
+def harmonised(example: Example) -> Example:
+    """With FUNSD's habits in place of XFUND's as the labels to predict; the labels to be given stay.
+
+    XFUND calls a section's header a question, and an unfilled key `other`, like any short text.
+    """
+    parents, labels = example.targets
+    header, question, other = (LABEL_INDEX[label] for label in ("header", "question", "other"))
+    heads = np.setdiff1d(parents[labels == question], parents[labels != question])
+    wanted = np.where(np.isin(np.arange(len(labels)), heads) & (labels == question), header, labels)
+    wanted = np.where((labels == other) & (example.page.counts[:, 0] < _LONGEST_KEY), UNKNOWN, wanted)
+    return Example(example.page, Targets(parents, wanted.astype(np.int32)))
 
 
 def pack(examples: Sequence[Example], smallest: int, most_parents: int) -> tuple[packing.Pack, Targets]:

@@ -14,6 +14,7 @@ Scalar = Float[Array, ""]
 
 LABEL_WEIGHT = 0.5
 LABEL_SMOOTHING = 0.05
+SHARED_WEIGHT = 0.15
 
 
 def _mean(values: Float[Array, "*items"], counted: Bool[Array, "*items"]) -> Scalar:
@@ -31,6 +32,15 @@ def competing(logits: Float[Array, "nodes k+1"], linked: Bool[Array, "nodes k"])
     return -jnp.where(wanted, jax.nn.log_softmax(logits), 0).sum(axis=1) / wanted.sum(axis=1)
 
 
+def shares_parent(graph: jraph.GraphsTuple, targets: Targets) -> Bool[Array, "nodes k"]:
+    """Whether each candidate stands between a node and one of its parents, and has that parent too."""
+    parents, middle = jnp.asarray(targets.parents), graph.nodes.layout[:, 1]
+    candidates, bottom = graph.senders.reshape(len(parents), -1), middle + graph.nodes.layout[:, 3] / 2
+    overhead = jnp.where((parents >= 0) & (bottom[parents] <= middle[:, None]), parents, -2)
+    shared = (overhead[candidates][..., None] == parents[:, None, None]).any(axis=(2, 3))
+    return shared & (bottom[candidates] <= middle[:, None])
+
+
 def total(logits: Logits, graph: jraph.GraphsTuple, targets: Targets) -> Scalar:
     real = graph.edges.real.reshape(logits.links.shape)
     linked = real & (graph.senders.reshape(*real.shape, 1) == targets.parents[:, None]).any(axis=-1)
@@ -39,6 +49,9 @@ def total(logits: Logits, graph: jraph.GraphsTuple, targets: Targets) -> Scalar:
     else:
         each = jnp.where(real, optax.sigmoid_binary_cross_entropy(logits.links, linked), 0).sum(axis=1)
         loss = _mean(each + competing(logits.parent, linked), jraph.get_node_padding_mask(graph))
+    if logits.shared is not None:
+        each = jnp.where(real, optax.sigmoid_binary_cross_entropy(logits.shared, shares_parent(graph, targets)), 0)
+        loss += SHARED_WEIGHT * _mean(each.sum(axis=1), jraph.get_node_padding_mask(graph))
     if logits.labels is not None:
         wanted = optax.smooth_labels(jax.nn.one_hot(targets.labels, UNKNOWN), LABEL_SMOOTHING)
         hidden = (graph.nodes.labels == UNKNOWN) & (targets.labels != UNKNOWN)

@@ -1,30 +1,28 @@
-"""A whole run: its folder, its stages one after the other, and the model that it leaves."""
+"""A whole run: its stages one after the other, and the model that it leaves."""
 
 import json
 import os
-import shutil
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Mapping, Sequence
+from contextlib import nullcontext
 from functools import partial
 from pathlib import Path
-from typing import Any
 
-import filelock
 import jax
 
 from jaxlink import checkpoint, network, runtime
 from jaxlink.checkpoint import Card, Weights
 from jaxlink.config import Config, Stage
-from jaxlink.errors import JaxlinkError, blaming
+from jaxlink.errors import JaxlinkError
 from jaxlink.form import Form
+from jaxlink.lexicon import EMPTY, Lexicon
 from jaxlink.linker import Linker
-from jaxlink.storage import parse_json, write_whole
-from jaxlink.training import data, examples, loop, progress, validation
+from jaxlink.storage import write_whole
+from jaxlink.training import data, devices, distillation, examples, loop, progress, validation
 from jaxlink.training.batches import Batches
+from jaxlink.training.folder import COMPARISON, claimed
 from jaxlink.training.progress import Listener, Record
 
 _EXAMPLES = {"linking": examples.linking_example, "grouping": examples.grouping_example}
-_RECIPE = "run.json"
 
 
 def train(
@@ -40,43 +38,67 @@ def train(
 ) -> Linker:
     """Train on linked forms, or on several sets of them by name, and leave the run and its model in `out`."""
     runtime.prepare()
-    folder, config = Path(out), config or (init.card.config if init else Config())
-    pages = data.prepare(forms if isinstance(forms, Mapping) else {"forms": forms}, config.data)
-    sources = (*(init.card.trained_on if init else ()), *pages.sources)
-    card = Card(config=config, threshold=config.model.threshold, trained_on=sources, seed=seed)
+    folder, datasets = Path(out), forms if isinstance(forms, Mapping) else {"forms": forms}
+    config = config or (init.card.config.for_tuning(sum(map(len, datasets.values()))) if init else Config())
+    pages = data.prepare(datasets, config.data)
+    inherited = init.card.trained_on if init else (distillation.SOURCE,) * bool(config.lexicon.pieces)
+    card = Card(config=config, threshold=config.model.threshold, trained_on=(*inherited, *pages.sources), seed=seed)
     weights = _starting_weights(config, seed, init)
     recipe = {"config": config.model_dump(mode="json"), "seed": seed, "data": pages.fingerprint()}
-    with _claimed(folder, recipe | {"init": init and checkpoint.digest(init.weights)}, resume, overwrite):
-        if not (folder / "model").exists():
-            weights = _fit_stages(card, weights, pages, folder, listener)
-            checkpoint.save(folder / "model", validation.calibrated(card, weights, pages.validation), weights)
-    return Linker.load(folder)
+    recipe["init"] = init and checkpoint.digest(init.weights)
+    devices.check_same(json.dumps(recipe))
+    with claimed(folder, recipe, resume, overwrite) if devices.leads() else nullcontext():
+        finished = (folder / "model").exists()
+        if finished and jax.process_count() == 1:
+            return Linker.load(folder)
+        weights = _fit_stages(card, weights, pages, folder, listener)
+        linker = Linker(validation.calibrated(card, weights, pages.validation), weights)
+        if devices.leads() and not finished:
+            if init:
+                write_whole(
+                    folder / COMPARISON, json.dumps(validation.compared(init, linker, pages.validation)).encode()
+                )
+            linker.save(folder / "model")
+    return linker
 
 
 def _starting_weights(config: Config, seed: int, init: Linker | None) -> Weights:
-    weights = {}
+    if init and init.card.config.lexicon != config.lexicon:
+        raise JaxlinkError("the config describes another lexicon than that of the model to start from")
+    lexicon = init.lexicon if init else distillation.distil(config.lexicon) if config.lexicon.pieces else EMPTY
+    weights: Weights = {"lexicon": lexicon.stored()} if lexicon.width else {}
     for name, stage in config.stages().items():
         if init and name in init.weights:
             weights[name] = init.weights[name]
-            _check_fit(name, stage, weights[name])
+            _check_fit(name, stage, weights[name], lexicon)
         elif stage.training.epochs:
-            weights[name] = network.initial_params(stage, seed)
+            weights[name] = network.initial_params(stage, seed, lexicon)
     if "linking" not in weights:
         raise JaxlinkError("training.epochs is 0, and there is no model to start from")
     return weights
 
 
-def _check_fit(name: str, stage: Stage, params: network.Params) -> None:
-    wanted = jax.eval_shape(partial(network.initial_params, stage, 0))
+def _check_fit(name: str, stage: Stage, params: network.Params, lexicon: Lexicon) -> None:
+    wanted = jax.eval_shape(partial(network.initial_params, stage, 0, lexicon))
     if jax.tree.map(lambda array: array.shape, wanted) != jax.tree.map(lambda array: array.shape, params):
         raise JaxlinkError(f"the config describes another {name} network than that of the model to start from")
 
 
+def _batches(name: str, card: Card, pages: data.Data, lexicon: Lexicon) -> Batches:
+    stage, pool, shares = card.config.stages()[name], list[examples.Example](), list[float]()
+    for part in pages.training:
+        own = [_EXAMPLES[name](form, stage.graph.characters, lexicon) for form in part.forms]
+        pool += map(examples.harmonised, own) if name == "linking" and part.name in card.config.data.harmonise else own
+        shares += [card.config.data.shares.get(part.name, 1.0)] * len(own)
+    return Batches(pool, shares, stage, card.seed)
+
+
 def _fit_stages(card: Card, weights: Weights, pages: data.Data, folder: Path, listener: Listener | None) -> Weights:
-    weights, earlier = dict(weights), list[Record]()
+    weights, earlier, lexicon = dict(weights), list[Record](), Lexicon.restore(weights.get("lexicon"))
 
     def report(history: list[Record]) -> None:
-        progress.write_log(folder, earlier + history)
+        if devices.leads():
+            progress.write_log(folder, earlier + history)
         if listener:
             listener(history[-1])
 
@@ -85,55 +107,12 @@ def _fit_stages(card: Card, weights: Weights, pages: data.Data, folder: Path, li
 
     for name, stage in card.config.stages().items():
         if stage.training.epochs:
-            pool = [_EXAMPLES[name](form, stage.graph.characters) for form in pages.training]
-            batches, checkpoints = Batches(pool, pages.shares, stage, card.seed), folder / "checkpoints" / name
+            batches, checkpoints = _batches(name, card, pages, lexicon), folder / "checkpoints" / name
             weights[name], history = loop.fit(
                 name, weights[name], batches, partial(validate, name), checkpoints, report
             )
             earlier += history
-            progress.write_log(folder, earlier)
-            progress.write_curve(folder, earlier)
+    if devices.leads() and earlier:
+        progress.write_log(folder, earlier)
+        progress.write_curve(folder, earlier)
     return weights
-
-
-@contextmanager
-def _claimed(folder: Path, recipe: dict[str, Any], resume: bool, overwrite: bool) -> Iterator[None]:
-    """Hold the folder for this run. Nothing in it is lost unasked, and only the same run continues in it."""
-    lock = filelock.FileLock(folder / ".lock", timeout=0)
-    with blaming(folder):
-        if folder.exists() and not (folder / _RECIPE).exists() and any(folder.glob("[!.]*")):
-            raise JaxlinkError("holds other files than a run's; choose another --out")
-        folder.mkdir(parents=True, exist_ok=True)
-        try:
-            lock.acquire()
-        except filelock.Timeout as error:
-            raise JaxlinkError("another process is training in this folder") from error
-    try:
-        with blaming(folder):
-            if overwrite:
-                _clear(folder)
-            elif (folder / _RECIPE).exists():
-                _check_resumable(folder, recipe, resume)
-        write_whole(folder / _RECIPE, json.dumps(recipe, indent=2).encode())
-        yield
-    finally:
-        lock.release()
-
-
-def _clear(folder: Path) -> None:
-    for name in ("model", "checkpoints"):
-        # Renamed first, so that a kill never leaves half of either under its own name.
-        shutil.rmtree(folder / ".discarded", ignore_errors=True)
-        if (folder / name).exists():
-            shutil.rmtree((folder / name).rename(folder / ".discarded"))
-
-
-def _check_resumable(folder: Path, recipe: dict[str, Any], resume: bool) -> None:
-    finished = (folder / "model").exists()
-    if not resume:
-        state = "a finished run; choose another --out" if finished else "an unfinished run; continue it with --resume"
-        raise JaxlinkError(f"holds {state}, or replace it with --overwrite")
-    before = parse_json((folder / _RECIPE).read_bytes())
-    changed = [key for key, value in recipe.items() if before.get(key) != value]
-    if changed:
-        raise JaxlinkError(f"cannot be resumed with another {' and '.join(changed)}; see its {_RECIPE}")

@@ -12,10 +12,12 @@ import optax
 from jaxlink import models
 from jaxlink.config import ModelConfig, TrainingConfig
 from jaxlink.network import Params
-from jaxlink.training import losses
+from jaxlink.training import devices, losses
 from jaxlink.training.examples import Targets
 
 MOMENTS = (0.9, 0.999)
+_PRODUCTS = {"float32": None, "bfloat16": "BF16_BF16_F32"}
+"""Only the inputs of matrix products are rounded; weights and sums stay in float32."""
 
 
 class State(NamedTuple):
@@ -32,7 +34,21 @@ class State(NamedTuple):
 
 
 def optimiser(config: TrainingConfig, rate: float | jax.Array) -> optax.GradientTransformation:
-    return optax.adamw(rate, *MOMENTS, weight_decay=config.weight_decay)
+    if config.optimiser == "adamw":
+        return optax.adamw(rate, *MOMENTS, weight_decay=config.weight_decay)
+    return optax.contrib.muon(
+        rate,
+        weight_decay=config.weight_decay,
+        adam_weight_decay=config.weight_decay,
+        consistent_rms=0.2,  # so that one rate suits Muon's matrices and Adam's other weights
+        muon_weight_dimension_numbers=partial(jax.tree.map_with_path, _orthogonalised),
+    )
+
+
+def _orthogonalised(path: tuple[Any, ...], weights: jax.Array) -> optax.contrib.MuonDimensionNumbers | None:
+    """Muon is for the matrices between hidden layers, not for embeddings or the narrow ones that give scores."""
+    hidden = path[-1].key in ("kernel", "own") and min(weights.shape) >= 16
+    return optax.contrib.MuonDimensionNumbers() if hidden else None
 
 
 def learning_rate(config: TrainingConfig, done: float) -> float:
@@ -64,7 +80,8 @@ def step(
     config: TrainingConfig,
 ) -> tuple[State, losses.Scalar]:
     key = jax.random.fold_in(jax.random.key(seed), state.steps)
-    value, gradients = jax.value_and_grad(loss)(state.params, graph, targets, model, key)
+    with jax.default_matmul_precision(_PRODUCTS[config.precision]):
+        value, gradients = jax.value_and_grad(loss)(state.params, graph, targets, model, key)
     updates, moments = optimiser(config, rate).update(gradients, state.optimiser, state.params)
     params: Any = optax.apply_updates(state.params, updates)
     average: Any = {}
@@ -73,4 +90,4 @@ def step(
         average = optax.incremental_update(
             params, state.average, jnp.maximum(1 - config.averaging, 9 / (state.steps + 9))
         )
-    return State(params, moments, average, state.steps + 1), value
+    return devices.whole((State(params, moments, average, state.steps + 1), value))

@@ -1,6 +1,7 @@
 """What held-out pages decide: the scores of a run, the threshold of a balanced loss, and calibration."""
 
 from collections.abc import Sequence
+from typing import Any
 
 from jaxlink import evaluation, metrics
 from jaxlink.calibration import Calibration, precision_recall
@@ -52,7 +53,24 @@ def calibrated(card: Card, weights: Weights, forms: Sequence[Form]) -> Card:
     card = with_threshold(card.model_copy(update={"calibration": {}}), weights, forms)
     calibration = {
         given: Calibration.fit(*metrics.pooled(_outcomes(card, weights, forms, given))[:2])
-        for stage in weights
-        for given in levels(card.config, stage)
+        for given in _all_levels(card, weights)
     }
     return card.model_copy(update={"calibration": calibration})
+
+
+def _all_levels(card: Card, weights: Weights) -> list[Given]:
+    return [given for stage in card.config.stages() if stage in weights for given in levels(card.config, stage)]
+
+
+def compared(start: Linker, tuned: Linker, forms: Sequence[Form]) -> dict[str, Any]:
+    """F1 and errors of both models on the held-out pages, at each level that both serve."""
+
+    def result(linker: Linker, given: Given) -> dict[str, float]:
+        outcomes = _outcomes(linker.card, linker.weights, forms, given)
+        return {"f1": metrics.f1(outcomes), "errors": sum(outcome.errors for outcome in outcomes)}
+
+    shared = [
+        level for level in _all_levels(tuned.card, tuned.weights) if level in _all_levels(start.card, start.weights)
+    ]
+    results = {given: {"start": result(start, given), "tuned": result(tuned, given)} for given in shared if forms}
+    return {"pages": len(forms), "levels": results}

@@ -1,6 +1,11 @@
-"""The text of generated forms: keys from `phrases.toml`, and values that suit them."""
+"""The text of generated forms: keys from a language's file in `phrases/`, and values that suit them.
+
+In those files each list is one string, split at "|". Under `keys`, a list's name is the kind of value. `compound` makes
+a key from a topic and a plain key, and `lorem` marks a language for which Faker has only Latin words.
+"""
 
 import random
+import re
 import string
 import tomllib
 from datetime import date, timedelta
@@ -15,16 +20,16 @@ _FAKED = {
     "city": "city", "country": "country", "postcode": "postcode", "iban": "iban", "phone": "phone_number",
     "email": "email", "url": "url", "job": "job", "address": "address",
 }  # fmt: skip
-_DATES = ("%Y-%m-%d", "%d/%m/%Y", "%m/%d/%y", "%d.%m.%Y", "%d %b %Y", "%B %d, %Y", "%d-%b-%y", "%m/%d/%Y")
+_DATES = ("%Y-%m-%d", "%d/%m/%Y", "%m/%d/%y", "%d.%m.%Y", "%d %b %Y", "%B %d, %Y", "%d-%b-%y", "%m/%d/%Y", "%m/%d")
 _MONEY = ("${}", "$ {}", "{}", "{}", "{}", "{} €", "£{}", "{} USD", "EUR {}", "-{}", "¥{}")
 _CODES = ("####", "######", "?-####", "??-#####", "###-##-####", "???-####-###", "##/###", "00#", "??######?", "#" * 11)
-_WORDS = "OK|NA|N/A|None|Paid|Open|Net 30|Night|Day|USD|Monthly|Weekly|A|B|F|M|Steel|Blue|Sales|Finance|Good|pcs|FOB|-"
 _UNITS = ("mm", "kg", "g", "m", "°C", "bar", "Nm", "V", "L", "lbs", '"', "in")
 
 
 @cache
-def _phrases() -> dict[str, Any]:
-    return tomllib.loads((files(__package__) / "phrases.toml").read_text(encoding="utf-8"))
+def languages() -> dict[str, dict[str, Any]]:
+    found = sorted((files(__package__) / "phrases").iterdir(), key=lambda file: file.name)
+    return {file.name.removesuffix(".toml"): tomllib.loads(file.read_text(encoding="utf-8")) for file in found}
 
 
 @cache
@@ -32,38 +37,75 @@ def _faker(locale: str) -> Faker:
     return Faker(locale, use_weighting=False)
 
 
+@cache
+def _keys(language: str, kinds: tuple[str, ...], short: bool) -> list[tuple[str, str]]:
+    keys = [(key, kind) for kind, listed in languages()[language]["keys"].items() for key in listed.split("|")]
+    wanted = [entry for entry in keys if entry[1] in kinds]
+    return wanted or [entry for entry in keys if not (short and entry[1] in ("address", "text"))]
+
+
 class Wording:
     """One page's language and habits."""
 
-    def __init__(self, chance: random.Random) -> None:
-        self.chance = chance
-        self.language = chance.choices(list(_phrases()), [12 if name == "en" else 1 for name in _phrases()])[0]
+    def __init__(self, chance: random.Random, document: str) -> None:
+        self.chance, self.document = chance, document
+        self.language = chance.choices(list(languages()), [phrases["share"] for phrases in languages().values()])[0]
         self.unspaced = self.language in ("zh", "ja")
-        self.phrases = _phrases()[self.language]
+        self.space = "" if self.unspaced else " "
+        self.phrases = languages()[self.language]
         self.fake = _faker(self.phrases["locale"])
         self.fake.seed_instance(chance.getrandbits(32))
         self.dates = chance.choice(("%Y年%m月%d日", "%Y/%m/%d") if self.unspaced else _DATES)
         self.money = chance.choice(_MONEY)
-        self.case = chance.choice((str, str, str, str.upper, str.capitalize))
+        self.case = chance.choice((str, str, str, str.upper, str.upper, str.capitalize))
+        self.value_case = chance.choice((str, str, str, str, str.upper))
         self.colon = "：" if self.unspaced else " :" if self.language == "fr" or chance.random() < 0.05 else ":"
-        self.keys = [(key, kind) for kind, keys in self.phrases["keys"].items() for key in keys.split("|")]
+        self.numbers = chance.choice(("{number}. ", "{number}. ", "{number}) ", "({letter}) ", "{letter}. "))
 
     def phrase(self, group: str) -> str:
         return self.chance.choice(self.phrases[group].split("|"))
 
-    def words(self, least: int, most: int) -> str:
-        return ("" if self.unspaced else " ").join(self.fake.words(self.chance.randint(least, most)))
+    def title(self) -> str:
+        return self.chance.choice(self.phrases["titles"][self.document].split("|"))
 
-    def sentences(self, most: int) -> str:
-        return " ".join(self.fake.sentence(self.chance.randint(4, 14)) for _ in range(self.chance.randint(1, most)))
+    def heading(self) -> str:
+        return self.key("text", "item", "word")[0] if self.chance.random() < 0.2 else self.case(self.phrase("sections"))
+
+    def stub(self) -> str:
+        """The name of a table's row."""
+        return self.key(short=True)[0] if self.chance.random() < 0.4 else self.phrase("items")
+
+    def hint(self) -> str:
+        """Small print beside a field."""
+        return self.chance.choice((self.phrase("instructions").lstrip(". "), f"({self.phrase('sentences')})"))
+
+    def numbering(self, number: int) -> str:
+        return self.numbers.format(number=number, letter=string.ascii_lowercase[(number - 1) % 26])
+
+    def words(self, least: int, most: int) -> str:
+        count = self.chance.randint(least, most)
+        if self.phrases.get("lorem"):
+            known = re.findall(r"[^\s|.?]+", "|".join(self.phrases[name] for name in ("sentences", "remarks", "items")))
+            return " ".join(self.chance.choices(known, k=count))
+        return self.space.join(self.fake.words(count))
+
+    def sentences(self, group: str, most: int) -> str:
+        """Some are random words, so that the lists are not learned by heart."""
+        made = (
+            self.phrase(group) if self.chance.random() < 0.6 else self.words(4, 14).capitalize() + "."
+            for _ in range(self.chance.randint(1, most))
+        )
+        return " ".join(made)
 
     def key(self, *kinds: str, short: bool = False) -> tuple[str, str]:
-        """A key and its kind of value. Some keys are made up, so that the lists are not learned by heart."""
-        wanted = [entry for entry in self.keys if entry[1] in kinds]
-        key, kind = self.chance.choice(wanted or [e for e in self.keys if not (short and e[1] in ("address", "text"))])
-        if self.chance.random() < 0.25:
-            made_up = self.words(1, 2).capitalize()
-            key = made_up if self.chance.random() < 0.5 else made_up + ("" if self.unspaced else " ") + key.lower()
+        """A key and its kind of value."""
+        (key, kind), draw = self.chance.choice(_keys(self.language, kinds, short)), self.chance.random()
+        if draw < 0.22:
+            key = self.phrases["compound"].format(topic=self.phrase("topics"), key=key)
+        elif draw < 0.34:
+            key = self.words(1, 2).capitalize() + (self.space + key.lower()) * (draw < 0.28)
+        elif draw < 0.38 and not short:
+            key = f"{key} {self.phrase('instructions')}".replace(" .", ".")
         return self.case(key), kind
 
     def value(self, kind: str) -> str:
@@ -73,6 +115,16 @@ class Wording:
                 return (date(1950, 1, 1) + timedelta(chance.randrange(29000))).strftime(self.dates)
             case "period":
                 return self.value("date") + chance.choice((" - ", " to ")) + self.value("date")
+            case "tick":
+                return chance.choice("XXx✓☒☑")
+            case "page":
+                return chance.choice(("{}", "- {} -", "{} / 4", "Page {}", "Page {} of 4", "P.0{}")).format(
+                    chance.randint(1, 4)
+                )
+            case "name" if not self.unspaced and chance.random() < 0.3:
+                return " ".join(
+                    [*(self.value("first")[0] + "." for _ in range(chance.randint(1, 2))), self.value("last")]
+                )
             case "time":
                 return f"{chance.randrange(24):02}:{chance.randrange(60):02}" + chance.choice(("", "", " AM", ":00"))
             case "code":
@@ -91,11 +143,11 @@ class Wording:
                 )
                 return size + chance.choice(("", " ")) + chance.choice(_UNITS)
             case "word":
-                return chance.choice((chance.choice(_WORDS.split("|")), self.words(1, 2).capitalize()))
+                return chance.choice((self.phrase("terms"), self.phrase("terms"), self.words(1, 2).capitalize()))
             case "item":
-                return chance.choice((self.phrase("items"), self.words(1, 5).capitalize()))
+                return chance.choice((self.phrase("items"), self.words(1, 5).capitalize(), self.words(1, 3).title()))
             case "text":
-                return self.sentences(2)
+                return self.sentences("remarks", chance.choice((1, 2, 4)))
             case "city" if self.language == "it":
                 # Faker keeps Italian cities in the order of a set, which differs from one process to the next.
                 return str(self.fake.administrative_unit())

@@ -1,0 +1,91 @@
+"""What is done to each file. Results come in the order of the files, and a bad file costs no other its result."""
+
+import io
+import time
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple
+
+from jaxlink import checkpoint, writing
+from jaxlink.batch.readers import Read
+from jaxlink.errors import JaxlinkError
+from jaxlink.form import Form, Format, Given
+
+if TYPE_CHECKING:
+    from jaxlink.linker import Linker
+
+_BATCH_PAGES = 128
+_BATCH_SECONDS = 1.0
+
+
+class Page(NamedTuple):
+    stem: str
+    text: str
+    picture: bytes | None
+
+
+class Result(NamedTuple):
+    file: Path
+    pages: list[Page]
+    error: JaxlinkError | None = None
+
+
+@dataclass
+class Job:
+    """Without a model, pages are only converted. The model travels with the job, so a cluster needs no copy of it."""
+
+    to: Format
+    draw: bool = False
+    model: tuple[checkpoint.Card, checkpoint.Weights] | None = None
+    given: Given | None = None
+    min_score: float = 0.0
+
+    def settings(self) -> list[object]:
+        """All that decides a file's result, but the file."""
+        model = self.model and (self.model[0].model_dump_json(), checkpoint.digest(self.model[1]))
+        return [self.to, self.draw, model, self.given, self.min_score]
+
+    @cached_property
+    def linker(self) -> "Linker | None":
+        if self.model is None:
+            return None
+        from jaxlink.linker import Linker
+
+        return Linker(*self.model)
+
+    def run(self, files: Iterable[Read]) -> Iterator[Result]:
+        """Files that are quick to read are predicted together; a slow one's result is not held back."""
+        batch: list[Read] = []
+        linker, pages, started = self.linker, 0, time.monotonic()
+        for read in files:
+            try:
+                batch.append(
+                    read._replace(forms=[linker.visible(f, self.given) for f in read.forms]) if linker else read
+                )
+            except JaxlinkError as error:
+                batch.append(Read(read.file, [], error))
+            pages += max(len(read.forms), 1)
+            if pages >= _BATCH_PAGES or time.monotonic() - started > _BATCH_SECONDS:
+                yield from self._finish(batch)
+                batch, pages, started = [], 0, time.monotonic()
+        yield from self._finish(batch)
+
+    def _finish(self, batch: Sequence[Read]) -> Iterator[Result]:
+        forms = [form for read in batch for form in read.forms]
+        done = iter([form.above(self.min_score) for form in self.linker.complete(forms)] if self.linker else forms)
+        for file, before, error in batch:
+            own = [next(done) for _ in before]
+            try:
+                yield Result(file, list(map(self._page, writing.page_stems(file, own), own)), error)
+            except JaxlinkError as failure:
+                yield Result(file, [], failure)
+
+    def _page(self, stem: str, form: Form) -> Page:
+        picture = io.BytesIO()
+        if self.draw:
+            from jaxlink import drawing
+
+            drawing.draw(form).save(picture, "PNG", compress_level=3)
+        return Page(stem, writing.WRITERS[self.to].render(form), picture.getvalue() or None)

@@ -1,0 +1,76 @@
+"""Reading ahead of the model. OCR is quickest with a page on each core, so pictures go to other processes."""
+
+import multiprocessing
+import os
+import signal
+import threading
+from collections import deque
+from collections.abc import Iterator, Sequence
+from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor
+from contextlib import contextmanager, suppress
+from itertools import islice
+from pathlib import Path
+from typing import NamedTuple
+
+from jaxlink import ocr, reading
+from jaxlink.cores import cores
+from jaxlink.errors import JaxlinkError
+from jaxlink.form import Form
+
+_MOST_WORKERS = 8
+"""Each takes up to a gigabyte. Further cores become threads of these."""
+
+
+class Read(NamedTuple):
+    file: Path
+    forms: list[Form]
+    error: JaxlinkError | None = None
+
+
+def read(file: Path, scan: bool) -> Read:
+    try:
+        return Read(file, reading.read_file(file, scan))
+    except JaxlinkError as error:
+        return Read(file, [], error)
+
+
+def _is_picture(file: Path) -> bool:
+    with suppress(JaxlinkError):
+        return file.is_file() and reading.is_picture(file)
+    return False
+
+
+def _start_worker(threads: int) -> None:
+    def follow_parent() -> None:
+        if parent := multiprocessing.parent_process():
+            parent.join()
+            os._exit(1)
+
+    ocr.use_threads(threads)
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    threading.Thread(target=follow_parent, daemon=True).start()
+
+
+@contextmanager
+def read_ahead(files: Sequence[Path], scan: bool) -> Iterator[Iterator[Read]]:
+    """The files' pages, in order. Reading starts at once, so it goes on while the model loads."""
+    workers = len(list(islice(filter(_is_picture, files), min(cores(), _MOST_WORKERS))))
+    if workers < 2:
+        yield (read(file, scan) for file in files)
+        return
+    pool = ProcessPoolExecutor(workers, multiprocessing.get_context("spawn"), _start_worker, (cores() // workers,))
+    started = (pool.submit(read, file, scan) if _is_picture(file) else file for file in files)
+    waiting: deque[Future[Read] | Path] = deque(islice(started, 4 * workers))
+
+    def in_order() -> Iterator[Read]:
+        while waiting:
+            waiting.extend(islice(started, 1))
+            first = waiting.popleft()
+            yield read(first, scan) if isinstance(first, Path) else first.result()
+
+    try:
+        yield in_order()
+    except BrokenExecutor as error:
+        raise JaxlinkError("a process that reads scans was killed, perhaps for lack of memory") from error
+    finally:
+        pool.shutdown(cancel_futures=True)
