@@ -54,9 +54,10 @@ def differences(forms: list[Form]) -> dict[str, float]:
                 weights["linking"], graph, targets, config.model, jax.random.key(0)
             )
 
-    pages = [example.page for example in pool]
     return {
-        "probabilities": _on_both(lambda: network.score(weights["linking"], config, pages)),
+        "probabilities": _on_both(
+            lambda: network.probabilities(weights["linking"], connect(pack, config.graph), config.model)
+        ),
         "loss and gradients": _on_both(gradients),
     }
 

@@ -20,7 +20,7 @@ _START = (
     "data.validation=0", "data.scans=true", "data.synthetic_pages=3000", "data.shares.funsd=0.8",
     "data.shares.synthetic=0.055", *(f"data.shares.{name}=0.2" for name in _SEEN),
     "training.epochs=40", "training.optimiser=adamw", "training.averaging=0.995", "grouping.training.epochs=14",
-    "model.inherit=false", "lexicon.pieces=0",
+    "graph.candidates=layout", "model.inherit=false", "lexicon.pieces=0",
 )  # fmt: skip
 _LEVERS: dict[str, tuple[tuple[str, ...], tuple[str, ...]]] = {
     "FUNSD alone": (("funsd",), ()),

@@ -23,7 +23,7 @@ class GraphConfig(Section):
     pack: Annotated[int, Field(ge=8)] = 256
     characters: Annotated[int, Field(ge=4)] = 24
     neighbours: Annotated[int, Field(gt=0, le=512)] = 24
-    candidates: Literal["layout", "reading", "nearest"] = "layout"
+    candidates: Literal["layout", "columns", "reading", "nearest"] = "layout"
     class_filter: Literal["none", "zero", "remove", "directed"] = "none"
     geometry: bool = True
     siblings: bool = True

@@ -1,12 +1,15 @@
 """From a network's probabilities to links and groups."""
 
 from collections import defaultdict
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
 from jaxtyping import Float, Int
 
 from jaxlink.geometry import Boxes
+
+_RULED_OUT = 0.1
 
 
 class Scores(NamedTuple):
@@ -41,7 +44,8 @@ def links(scores: Scores, threshold: float) -> Links:
 def inherited(scores: Scores, found: Links, boxes: Boxes) -> Links:
     """Add the parents that are too far up to be candidates, such as a column's header forty rows above.
 
-    From the top down, the nodes above that share a parent with a node vote for theirs.
+    From the top down, the nodes above that share a parent with a node vote for theirs. A candidate is inherited only
+    by a node that has no other parent above it, and only if the network has not ruled it out.
     """
     middles = (boxes[:, 1] + boxes[:, 3]) / 2
     overhead: dict[int, dict[int, float]] = defaultdict(dict)
@@ -49,21 +53,29 @@ def inherited(scores: Scores, found: Links, boxes: Boxes) -> Links:
     for parent, child, chance in zip(*(part[above].tolist() for part in found), strict=True):
         overhead[child][parent] = chance
     sure, added = scores.shared > 0.5, []
-    heirs = np.flatnonzero(sure.any(axis=1))
+    linked, heirs = set(zip(found[0].tolist(), found[1].tolist(), strict=True)), np.flatnonzero(sure.any(axis=1))
     for child in heirs[np.argsort(middles[heirs], kind="stable")].tolist():
-        voters, weights = scores.parents[child, sure[child]].tolist(), scores.shared[child, sure[child]].tolist()
-        votes: dict[int, float] = defaultdict(float)
-        for voter, weight in zip(voters, weights, strict=True):
-            for parent, chance in overhead[voter].items():
-                votes[parent] += weight * chance / sum(weights)
-        for parent in votes.keys() - {child, *scores.parents[child].tolist()}:
-            if votes[parent] > 0.5:
-                overhead[child][parent] = votes[parent]
-                added.append((parent, child, min(votes[parent], max(weights))))
+        row, shares = scores.parents[child].tolist(), scores.shared[child].tolist()
+        ballots = [(share, overhead[voter]) for voter, share in zip(row, shares, strict=True) if share > 0.5]
+        for parent, chance in _elected(ballots):
+            doubted = parent in row and (overhead[child] or scores.links[child, row.index(parent)] < _RULED_OUT)
+            if parent != child and (parent, child) not in linked and not doubted:
+                overhead[child][parent] = chance
+                added.append((parent, child, min(chance, max(shares))))
     if not added:
         return found
     parents, children, chances = (np.append(*both) for both in zip(found, zip(*added, strict=True), strict=True))
     return parents, children, chances
+
+
+def _elected(ballots: list[tuple[float, dict[int, float]]]) -> Iterator[tuple[int, float]]:
+    """The parents that most voters have, by weight, each with its mean probability among those voters."""
+    cast = sum(weight for weight, parents in ballots if parents)
+    for parent in sorted({parent for _, parents in ballots for parent in parents}):
+        votes = [(weight, parents[parent]) for weight, parents in ballots if parent in parents]
+        support = sum(weight for weight, _ in votes)
+        if support > cast / 2:
+            yield parent, sum(weight * chance for weight, chance in votes) / support
 
 
 def groups(scores: Scores) -> tuple[Int[np.ndarray, "nodes"], Float[np.ndarray, "nodes"]]:

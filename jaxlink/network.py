@@ -1,17 +1,16 @@
 """One network with its weights, run over any number of pages in jitted packs."""
 
 from collections.abc import Callable, Sequence
-from functools import partial
+from functools import lru_cache, partial
 from typing import Any
 
-import flax.linen as nn
 import jax
 import jax.numpy as jnp
 import jraph
 import numpy as np
 from jaxtyping import Int
 
-from jaxlink import models
+from jaxlink import runtime
 from jaxlink.config import GraphConfig, ModelConfig, Stage
 from jaxlink.decoding import Scores
 from jaxlink.form import LABELS
@@ -27,6 +26,12 @@ _SMALLEST_PACK, _CPU_PACK, ACCELERATOR_PACK = 64, 256, 4096
 """A CPU is quickest on a pack that fits its cache, and a GPU on one that keeps it busy."""
 
 
+def _model(config: ModelConfig) -> Any:
+    from jaxlink import models  # Where a trace is kept, prediction need not wait for Flax.
+
+    return models.build(config)
+
+
 def initial_params(stage: Stage, seed: int, lexicon: Lexicon = EMPTY) -> Params:
     page, _ = encode([], np.zeros((0, 4)), [], stage.graph.characters, lexicon)
     graph = connect(packing.pack([page], stage.graph.pack), stage.graph)
@@ -35,7 +40,7 @@ def initial_params(stage: Stage, seed: int, lexicon: Lexicon = EMPTY) -> Params:
 
 @partial(jax.jit, static_argnames="config")
 def _initialise(key: jax.Array, graph: jraph.GraphsTuple, config: ModelConfig) -> Params:
-    return dict(models.build(config).init(key, graph)["params"])
+    return dict(_model(config).init(key, graph)["params"])
 
 
 @partial(jax.jit, static_argnames="config")
@@ -43,18 +48,30 @@ def probabilities(params: Params, graph: jraph.GraphsTuple, config: ModelConfig)
     """The fields of `Scores` for a whole pack."""
     # GPUs otherwise multiply with 10 bits of mantissa, and a link near the threshold could differ from the CPU's.
     with jax.default_matmul_precision("highest"):
-        logits: Any = models.build(config).apply({"params": params}, graph)
-    links = nn.sigmoid(logits.links)
-    best = jnp.zeros_like(links) if logits.parent is None else nn.softmax(logits.parent)[:, :-1]
-    labels = jnp.zeros((len(links), len(LABELS))) if logits.labels is None else nn.softmax(logits.labels)
-    shared = jnp.zeros_like(links) if logits.shared is None else nn.sigmoid(logits.shared)
+        logits: Any = _model(config).apply({"params": params}, graph)
+    links = jax.nn.sigmoid(logits.links)
+    best = jnp.zeros_like(links) if logits.parent is None else jax.nn.softmax(logits.parent)[:, :-1]
+    labels = jnp.zeros((len(links), len(LABELS))) if logits.labels is None else jax.nn.softmax(logits.labels)
+    shared = jnp.zeros_like(links) if logits.shared is None else jax.nn.sigmoid(logits.shared)
     parents = jnp.where(graph.edges.real, graph.senders, graph.receivers).reshape(links.shape)
     return parents, links, best, labels, shared
 
 
-@partial(jax.jit, static_argnames=("graph", "model"))
 def score_pack(params: Params, pack: packing.Pack, graph: GraphConfig, model: ModelConfig) -> tuple[jax.Array, ...]:
-    return probabilities(params, connect(pack, graph), model)
+    """`probabilities` for a pack, whose graph is built in the same compiled program."""
+    arrays, structure = jax.tree.flatten((params, pack))
+    return _program(
+        structure, tuple(array.shape for array in arrays), tuple(array.dtype for array in arrays), graph, model
+    )(*arrays)
+
+
+@lru_cache(256)
+def _program(structure: Any, shapes: Any, types: Any, graph: GraphConfig, model: ModelConfig) -> Callable[..., Any]:
+    def run(*arrays: jax.Array) -> tuple[jax.Array, ...]:
+        params, pack = jax.tree.unflatten(structure, arrays)
+        return probabilities(params, connect(pack, graph), model)
+
+    return runtime.traced_once(run, repr((structure, graph, model)), list(map(jax.ShapeDtypeStruct, shapes, types)))
 
 
 def score(params: Params, stage: Stage, pages: Sequence[Page]) -> list[Scores]:

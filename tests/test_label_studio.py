@@ -169,3 +169,17 @@ def test_tasks_in_a_folder_read_back_beside_their_config(cli):
     assert Path("tasks/labelling-config.xml").read_text() == tasks.CONFIG
     (back,) = jaxlink.read("tasks")
     assert (back.entities, back.links) == (SMALL.entities, (Link(7, 2, 0.75),))
+
+
+def test_a_task_of_several_images_gives_a_page_each():
+    first = [part | {"item_index": 0} for part in region("a", (0, 0, 5, 2), text="one")]
+    second = [part | {"item_index": 1} for id in "kv" for part in region(id, (0, 0, 5, 2), text=id)]
+    pages = label_studio.parse([foreign([relation("k", "v"), *second, *first], data={"pages": ["1.png", "2.png"]})])
+    assert [(form.page, len(form.entities), ends(form)) for form in pages] == [(1, 1, set()), (2, 2, {("k", "v")})]
+
+
+def test_a_turned_box_keeps_its_text():
+    task, results = submitted(WORDS)
+    for part in (part for part in results if part["id"] == "n0"):
+        part["value"]["rotation"] = 60
+    assert label_studio.parse([task])[0].entities[0].text == "Site: Quay"

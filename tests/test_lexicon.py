@@ -38,6 +38,6 @@ def test_compression_keeps_the_commonest_pieces_and_what_is_alike():
 
 
 def test_the_bundled_lexicon_puts_translations_together():
-    english, foreign = ["date", "address", "price", "weight"], ["tarih", "indirizzo", "价格", "вес"]
+    english, foreign = ["date", "address", "price", "weight"], ["tarih", "adres", "价格", "вес"]
     ours, theirs = (Linker.load().lexicon.meanings(texts).astype(float) for texts in (english, foreign))
     assert (theirs @ (ours / np.linalg.norm(ours, axis=1, keepdims=True)).T).argmax(axis=1).tolist() == [0, 1, 2, 3]

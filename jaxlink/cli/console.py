@@ -10,7 +10,7 @@ import typer
 from rich import box
 from rich.console import Console
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeRemainingColumn
-from rich.table import Table
+from rich.table import Column, Table
 
 from jaxlink.errors import JaxlinkError, printable
 
@@ -36,7 +36,9 @@ def emit(text: str) -> None:
 
 
 def show_table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
-    table = Table(*header, box=box.SIMPLE_HEAD, show_edge=False)
+    table = Table(
+        *(Column(printable(title), overflow="fold") for title in header), box=box.SIMPLE_HEAD, show_edge=False
+    )
     for row in rows:
         table.add_row(*map(printable, row))
     _console(stderr=False).print(table)

@@ -2,7 +2,7 @@
 
 import base64
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 from typing import Any, Literal
@@ -11,10 +11,10 @@ from urllib.parse import unquote
 import numpy as np
 from pydantic import FiniteFloat, PositiveFloat
 
-from jaxlink import geometry, pieces
+from jaxlink import geometry
 from jaxlink.errors import JaxlinkError, blaming, gathered
-from jaxlink.form import LABELS, Box, Entity, Form, Id, Link, Word
-from jaxlink.formats import native, schema
+from jaxlink.form import LABELS, Box, Entity, Form, Id, Link
+from jaxlink.formats import native, redrawing, schema
 from jaxlink.formats.schema import Record
 
 PAGE = "jaxlink"
@@ -45,6 +45,8 @@ class _Result(Record):
     to_id: str = ""
     direction: Literal["right", "left", "bi"] = "right"
     score: FiniteFloat | None = None
+    item_index: int | None = None
+    """The page, from 0, where a task shows several images."""
 
 
 class _Annotation(Record):
@@ -79,23 +81,28 @@ def region_id(entity: Id) -> str:
 
 def parse(tasks: Sequence[Any]) -> list[Form]:
     """A page for each task with a submitted annotation or, in a file that is yet to be imported, a prediction."""
-    pages = gathered(partial(_page, number, task) for number, task in enumerate(tasks, 1))
+    pages = gathered(partial(_pages, number, task) for number, task in enumerate(tasks, 1))
     if not any(pages):
         raise JaxlinkError("no task has a submitted annotation; press Submit on each page in Label Studio, then export")
-    return [page for page in pages if page]
+    return [page for own in pages for page in own]
 
 
-def _page(number: int, data: Any) -> Form | None:
+def _pages(number: int, data: Any) -> list[Form]:
     with blaming(f"task {data.get('id', number) if isinstance(data, dict) else number}"):
         task = _Task.model_validate(data)
         annotation = task.chosen()
         if annotation is None:
-            return None
+            return []
         before = native.parse(task.data[PAGE]) if PAGE in task.data else Form(name=_name(task, number))
         frame = _Frame.model_validate(task.data.get(PAGE, {})).frame
-        form = _annotated(before, frame, annotation.result)
         # A page without a picture was shown as its text set in type, which does not start at the page's corner.
-        return form if frame and any(frame[:2]) else replace(form, image=_embedded(_shown(task)))
+        before = before if frame and any(frame[:2]) else replace(before, image=_embedded(_shown(task)))
+        items = {result.id: result.item_index or 0 for result in annotation.result if _has_shape(result)}
+        results, first = defaultdict(list), min(items.values(), default=0)
+        for result in annotation.result:
+            results[items.get(result.from_id or result.id, first)].append(result)
+        pages = sorted(results) or [0]
+        return [_annotated(replace(before, page=before.page + item), frame, results[item]) for item in pages]
 
 
 def _shown(task: _Task) -> str:
@@ -130,8 +137,9 @@ def _annotated(before: Form, frame: Box | None, results: list[_Result]) -> Form:
         if id in corners
     }
     angle = before.angle if before.boxes() else schema.angle(points.tolist() for points in corners.values())
-    entities, loose = _with_words(list(drawn.values()), before, angle)
-    ends = {(p, c): r.score for r in results if r.type == "relation" for p, c in [_ends(r, drawn)]}
+    turned = {drawn[id].id for id, result in shapes.items() if result.value.rotation}
+    entities, loose = redrawing.with_words(list(drawn.values()), turned, before, angle)
+    ends = {_ends(result, drawn): result.score for result in results if result.type == "relation"}
     links = tuple(Link(*pair, 1.0 if score is None else score) for pair, score in ends.items())
     return replace(before, entities=tuple(entities), links=links, words=tuple(loose), size=size, angle=angle)
 
@@ -170,40 +178,3 @@ def _ends(relation: _Result, drawn: dict[str, Entity]) -> tuple[Id, Id]:
     if relation.direction == "bi" and parent.label in LABELS and child.label in LABELS:
         parent, child = sorted((parent, child), key=lambda entity: LABELS.index(entity.label))
     return parent.id, child.id
-
-
-def _with_words(drawn: list[Entity], before: Form, angle: float) -> tuple[list[Entity], list[Word]]:
-    """A region that was not moved keeps its words. The others share out the rest, and what is left is loose."""
-    old, near = (
-        {entity.id: entity for entity in before.entities},
-        1e-3 * geometry.unit(geometry.as_array(before.boxes())),
-    )
-    same = {e.id for e in drawn if e.id in old and np.abs(np.subtract(e.box, old[e.id].box)).max() <= near}
-    moved = [entity for entity in drawn if entity.id not in same]
-    free = [*(word for entity in before.entities if entity.id not in same for word in entity.runs()), *before.words]
-    shared = pieces.share_out(pieces.cut(free, angle), [[entity.box] for entity in moved], angle, least=0.5)
-    covered = {moved[place].id: own for place, own in shared.items() if place is not None}
-    entities = [
-        replace(entity, box=old[entity.id].box, words=old[entity.id].words)
-        if entity.id in same
-        else _redrawn(entity, covered.get(entity.id, []), old.get(entity.id), angle)
-        for entity in drawn
-    ]
-    return entities, pieces.rejoined(shared.get(None, []), angle)
-
-
-def _redrawn(entity: Entity, covered: list[pieces.Piece], old: Entity | None, angle: float) -> Entity:
-    """Typed text stands. Text left empty, or left as predicted while the box gained or lost words, follows the box."""
-    if not covered:
-        return replace(entity, words=tuple(_typed_lines(entity)))
-    read = pieces.entity(entity.id, covered, angle)
-    shorter, longer = sorted((read.text, entity.text), key=len)
-    stale = old is not None and old.text == entity.text and shorter in longer
-    return replace(entity, text=read.text if stale or not entity.text.strip() else entity.text, words=read.words)
-
-
-def _typed_lines(entity: Entity) -> Iterator[Word]:
-    (left, top, right, bottom), lines = entity.box, entity.text.split("\n")
-    edges = np.linspace(top, bottom, len(lines) + 1).tolist()
-    for line, start, end in zip(lines, edges, edges[1:], strict=False) if len(lines) > 1 else ():
-        yield Word(line, (left, start, right, end))

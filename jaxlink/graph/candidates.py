@@ -16,6 +16,8 @@ from jaxlink.graph.rectangles import Rectangles, centre_distance, gaps, overlaps
 BEFORE, AFTER = 512, 256
 """Nodes are sorted from the top, and each is compared with only so many around it, which keeps time linear."""
 _ROWS_AT_ONCE = 256
+_ASIDE = 3.0
+"""How many text heights a box may stand beside a column and still belong to it."""
 
 Children = Int[Array, "rows 1"]
 Others = Int[Array, "1 window"]
@@ -67,6 +69,26 @@ def layout(pack: Pack) -> Cost:
     return cost
 
 
+def columns(pack: Pack) -> Cost:
+    """As `layout`, but the next box up a node's column and the next known key up it are always candidates.
+
+    Otherwise the row headers of a long table crowd out both the column's header and the cells to inherit it from.
+    """
+    boxes, pages, plain = Rectangles.of(pack.boxes), jnp.asarray(pack.page), layout(pack)
+    question = jnp.asarray(pack.labels) == LABEL_INDEX["question"]
+
+    def cost(children: Children, others: Others) -> Float[Array, "rows window"]:
+        child, parent = boxes.take(children), boxes.take(others)
+        above = (pages[children] == pages[others]) & (others >= children - BEFORE) & (parent.bottom <= child.y)
+        off_column, up = gaps(child, parent)
+        away = jnp.where(above & (off_column < _ASIDE), up + 3 * off_column + 0.01 * jnp.abs(child.x - parent.x), jnp.inf)
+        keys = jnp.where(question[others], away, jnp.inf)
+        first = [(part == part.min(axis=1, keepdims=True)) & (part < jnp.inf) for part in (away, keys)]
+        return jnp.where(first[0] | first[1], 1e-3, 1.0) * plain(children, others)
+
+    return cost
+
+
 def reading(pack: Pack) -> Cost:
     """For words: the neighbours on the line, then those on the lines above and below."""
     boxes = Rectangles.of(pack.boxes)
@@ -87,7 +109,7 @@ def nearest(pack: Pack) -> Cost:
 
 def select(pack: Pack, config: GraphConfig) -> tuple[Int[Array, "nodes k"], Bool[Array, "nodes k"]]:
     """Each node's k cheapest parents on its page, and which are real; the rest point at the node itself."""
-    cost = {"layout": layout, "reading": reading, "nearest": nearest}[config.candidates](pack)
+    cost = {"layout": layout, "columns": columns, "reading": reading, "nearest": nearest}[config.candidates](pack)
     pages = jnp.asarray(pack.page)
 
     def cheapest(children: Children, others: Others, near: Bool[Array, "rows window"]) -> tuple[Array, Array]:

@@ -29,9 +29,11 @@ class Data(NamedTuple):
     sources: tuple[Source, ...]
 
     def fingerprint(self) -> str:
-        digest = hashlib.sha256()
-        for form in (*(form for part in self.training for form in part.forms), *self.validation):
-            digest.update(ascii(([(e.id, e.text, e.box, e.label) for e in form.entities], form.links)).encode())
+        """The digest of the pages written as one list, which is never held whole."""
+        digest, forms = hashlib.sha256(), (*(form for part in self.training for form in part.forms), *self.validation)
+        for place, form in enumerate(forms):
+            digest.update(((", " if place else "[") + ascii((form.entities, form.links))).encode())
+        digest.update(b"]")
         return digest.hexdigest()
 
 

@@ -22,7 +22,7 @@ from jaxlink.storage import parse_json
 TEACHER = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 ENGLISH = "sentence-transformers/all-MiniLM-L6-v2"
 """Only its vocabulary is used, as a list of common English words."""
-SOURCE = Source(name="lexicon", pages=0, terms=f"{TEACHER}, by Reimers and Gurevych (2020): Apache-2.0")
+SOURCE = Source(name="lexicon", pages=0, terms=f"{TEACHER}, by Reimers and Gurevych (2019): Apache-2.0")
 
 _ENGLISH_WORDS = 14_000
 _GENERATED_PAGES = 1500

@@ -9,6 +9,7 @@ from typing import Any
 
 import filelock
 
+from jaxlink.config import Config
 from jaxlink.errors import JaxlinkError, blaming
 from jaxlink.storage import parse_json, write_whole
 
@@ -55,6 +56,8 @@ def _check_resumable(folder: Path, recipe: dict[str, Any], resume: bool) -> None
         state = "a finished run; choose another --out" if finished else "an unfinished run; continue it with --resume"
         raise JaxlinkError(f"holds {state}, or replace it with --overwrite")
     before = parse_json((folder / _RECIPE).read_bytes())
+    # Settings that were added since the run began count as having had their defaults.
+    before["config"] = Config.model_validate(before.get("config")).model_dump(mode="json")
     changed = [key for key, value in recipe.items() if before.get(key) != value]
     if changed:
         raise JaxlinkError(f"cannot be resumed with another {' and '.join(changed)}; see its {_RECIPE}")
