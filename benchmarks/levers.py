@@ -66,10 +66,15 @@ def main(
         for forms, links in zip(sets, ("all", "qa"), strict=True):
             given, hidden = (jaxlink.evaluate(linker, forms, level) for level in ("labels", "entities"))
             found = hidden.scores["geolayoutlm"] if links == "all" else hidden.link_types["question->answer"]
-            figures += [given.scores[links].f1, found.f1, hidden.label_accuracy][: 3 if links == "all" else 2]
+            figures += [given.scores[links].f1, found.f1, hidden.label_accuracy]
         table.append((list(_LEVERS)[row], *(f"{figure:.1f}" for figure in figures)))
     header = ("FUNSD: labels given, `all`", "entities given, `geolayoutlm`", "label accuracy")
-    print(markdown(("", *header, "Portuguese: labels given, `qa`", "entities given, question -> answer"), table))
+    print(
+        markdown(
+            ("", *header, "Portuguese: labels given, `qa`", "entities given, question -> answer", "label accuracy"),
+            table,
+        )
+    )
 
 
 if __name__ == "__main__":

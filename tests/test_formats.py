@@ -173,11 +173,11 @@ def test_written_pages_read_back(tmp_path, texts, to):
 
 def test_pairs_come_in_reading_order_with_headers_unfilled_keys_and_unlinked_values():
     form = replace(SMALL, entities=SMALL.entities[::-1], links=SMALL.links[:2])
-    page = json.loads(writing.render(form, "json"))
+    page = json.loads(writing.WRITERS["json"].render(form))
     found = [(pair["key"], pair["value"], pair["header"]) for pair in page["pairs"]]
     assert found == [("Lot No:", "007", "Goods"), ("Size:", None, None), ("Shift:", None, None)]
     assert [value["text"] for value in page["unlinked_values"]] == ['3/4"']
-    assert list(csv.reader(io.StringIO(writing.render(form, "csv"))))[-1][2:4] == ["", '3/4"']
+    assert list(csv.reader(io.StringIO(writing.WRITERS["csv"].render(form))))[-1][2:4] == ["", '3/4"']
 
 
 @pytest.mark.parametrize(

@@ -48,7 +48,7 @@ def paired(*pairs):
 def test_pairs_match_by_similar_text_at_most_once():
     gold = paired(("Name:", "Mills"), ("Lot", "12345"), ("Tick", "☒"))
     guess = paired(("NAME", "Mil1s"), ("ｎａｍｅ", "mills."), ("Lot", "12399"), ("Tick", "-"))
-    assert metrics.match_pairs(gold, guess)[1:] == ([False, True, False], 2)
+    assert metrics.match_pairs(gold, guess)[1:3] == ([False, True, False], 2)
     assert metrics.match_pairs(gold, paired(("NAME", "Mil1s"))).right == [True]
     assert metrics.match_pairs(Form(), Form()) == ([], [], 0)
 

@@ -81,7 +81,9 @@ def columns(pack: Pack) -> Cost:
         child, parent = boxes.take(children), boxes.take(others)
         above = (pages[children] == pages[others]) & (others >= children - BEFORE) & (parent.bottom <= child.y)
         off_column, up = gaps(child, parent)
-        away = jnp.where(above & (off_column < _ASIDE), up + 3 * off_column + 0.01 * jnp.abs(child.x - parent.x), jnp.inf)
+        away = jnp.where(
+            above & (off_column < _ASIDE), up + 3 * off_column + 0.01 * jnp.abs(child.x - parent.x), jnp.inf
+        )
         keys = jnp.where(question[others], away, jnp.inf)
         first = [(part == part.min(axis=1, keepdims=True)) & (part < jnp.inf) for part in (away, keys)]
         return jnp.where(first[0] | first[1], 1e-3, 1.0) * plain(children, others)

@@ -117,6 +117,7 @@ class SiblingAttention(nn.Module):
         count, k = len(graph.nodes.labels), graph.edges.siblings.shape[1]
         scores = nn.Dense(self.heads + 1, name="scores")(edges)
         weights = attend(scores[:, 1:], graph.edges.real, graph.receivers, count).reshape(count, k, self.heads)
-        beliefs = jnp.append(nn.sigmoid(scores[:, 0]) * graph.edges.real, 0.0)
+        # A scatter, since XLA would fuse anything simpler into the gather, and compute each sigmoid k times.
+        beliefs = jraph.segment_sum(nn.sigmoid(scores[:, 0]) * graph.edges.real, jnp.arange(len(edges)), len(edges) + 1)
         agreement = beliefs.at[graph.edges.siblings].get(mode="promise_in_bounds").reshape(count, k, k) @ weights
         return edges + nn.Dense(edges.shape[1], use_bias=False, name="edge")(3 * agreement.reshape(-1, self.heads))

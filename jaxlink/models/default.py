@@ -38,7 +38,7 @@ class DefaultModel(nn.Module):
             if layer and graph.edges.siblings.size:
                 edges = SiblingAttention(name=f"siblings_{layer}")(edges, graph)
         nodes = nn.LayerNorm(name="norm")(nodes)
-        logits = LinkHead(config.edge_width, config.links == "softmax", config.inherit, name="links")(
+        logits = LinkHead(config.edge_width, config.links == "softmax", shared=config.inherit, name="links")(
             nodes, edges, graph
         )
         return logits._replace(labels=nn.Dense(len(LABELS), name="labels")(nodes))

@@ -29,10 +29,10 @@ class LinkHead(nn.Module):
 
     width: int
     softmax: bool
-    shared: bool = False
-    """Also say which candidates are siblings, for `decoding.inherited`."""
     sparse: bool = False
     """Skip the edges that are not real, which pays where the head is wide and a filter has removed most."""
+    shared: bool = False
+    """Also say which candidates are siblings, for `decoding.inherited`."""
 
     @nn.compact
     def __call__(
