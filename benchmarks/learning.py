@@ -4,7 +4,6 @@ Each point is `jaxlink.train(pages, init=start)`, so a fifth of its pages is hel
 """
 
 import tempfile
-import time
 from typing import Annotated
 
 import typer
@@ -33,9 +32,7 @@ def main(cases: Annotated[list[str] | None, typer.Argument(help="family or langu
         rows, first = [], 0
         for size in (0, *_SIZES):
             with tempfile.TemporaryDirectory() as folder:
-                began = time.perf_counter()
                 linker = jaxlink.train(pages[:size], folder, init=start) if size else start
-                seconds = time.perf_counter() - began
             words, labels = (jaxlink.evaluate(linker, scored, given) for given in ("words", "labels"))
             errors = sum(page.outcome.errors for page in words.results)
             first = first or errors
@@ -45,8 +42,8 @@ def main(cases: Annotated[list[str] | None, typer.Argument(help="family or langu
                 f"{100 - 100 * errors / first:.0f}%",
                 f"{labels.scores['qa'].f1:.1f}",
             )
-            rows.append((str(size), *figures, f"{seconds:.0f}"))
-        header = ("pages", "pair F1 from words", "pair errors", "removed", "`qa` F1, labels given", "seconds")
+            rows.append((str(size), *figures))
+        header = ("pages", "pair F1 from words", "pair errors", "removed", "`qa` F1, labels given")
         print(name, markdown(header, rows), sep="\n", flush=True)
 
 

@@ -19,6 +19,7 @@ from typing import Annotated, NamedTuple
 import typer
 
 import jaxlink
+from benchmarks import family
 from benchmarks.runs import markdown
 from jaxlink import Entity, Form
 from jaxlink.cores import cores
@@ -181,8 +182,16 @@ def many_pages() -> Iterator[Row]:
 
 def training() -> Iterator[Row]:
     with tempfile.TemporaryDirectory() as folder:
-        usage = _python((_JAXLINK, "train", "--dataset", "funsd", "--out", f"{folder}/run"), cache=f"{folder}/cache")
-    yield "`train.py --dataset funsd`, with compilation", f"{usage.seconds:.0f} s, {usage.megabytes:.0f} MB", "", ""
+        for number in range(20):
+            jaxlink.write(family.card(number), f"{folder}/cards/{number}.json", "funsd")
+        runs = {
+            "`train.py --dataset funsd`": ("funsd",),
+            "fine-tuning `default` on 20 pages": (f"{folder}/cards", "--init", "default"),
+        }
+        for number, (name, arguments) in enumerate(runs.items()):
+            command = (_JAXLINK, "train", "--dataset", *arguments, "--out", f"{folder}/run-{number}")
+            usage = _python(command, cache=f"{folder}/cache-{number}")
+            yield f"{name}, nothing compiled yet", f"{usage.seconds:.0f} s, {usage.megabytes:.0f} MB", "", ""
 
 
 def twin() -> Iterator[Row]:

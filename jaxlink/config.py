@@ -64,6 +64,7 @@ class TrainingConfig(Section):
     validate_every: PositiveInt = 10
     checkpoint_every: PositiveInt = 10
     patience: NonNegativeInt = 0
+    blend: bool = False
 
 
 class DataConfig(Section):
@@ -127,7 +128,10 @@ class Config(Stage):
             epochs = min(max(views // max(pages, 1), most // 10), most) if stage.training.epochs else 0
             kept = {"optimiser": "adamw", "learning_rate": 1e-3, "warmup": 0.1, "weight_decay": 0.0, "averaging": 0.9}
             every = dict.fromkeys(("validate_every", "checkpoint_every"), max(epochs // 2, 1))
-            return {"graph": {"pack": max(256, stage.graph.neighbours)}, "training": kept | every | {"epochs": epochs}}
+            return {
+                "graph": {"pack": max(256, stage.graph.neighbours)},
+                "training": kept | every | {"epochs": epochs, "blend": True},
+            }
 
         tuned = self._merged(schedule(self, 1200, 100) | {"grouping": schedule(self.grouping, 500, 50)})
         return tuned.model_copy(update={"data": DataConfig(validation=0.2, classes=self.data.classes)})

@@ -1,7 +1,8 @@
 """One network with its weights, run over any number of pages in jitted packs."""
 
+import threading
 from collections.abc import Callable, Sequence
-from functools import lru_cache, partial
+from functools import partial
 from typing import Any
 
 import jax
@@ -22,7 +23,10 @@ from jaxlink.lexicon import EMPTY, Lexicon
 
 Params = dict[str, Any]
 
-_SMALLEST_PACK, _CPU_PACK, ACCELERATOR_PACK = 64, 256, 4096
+_PROGRAMS: dict[object, Callable[..., Any]] = {}
+_TRACING = threading.Lock()
+_SMALL_PACKS = (32, 64, 96, 128)
+_CPU_PACK, ACCELERATOR_PACK = 256, 4096
 """A CPU is quickest on a pack that fits its cache, and a GPU on one that keeps it busy."""
 
 
@@ -60,18 +64,17 @@ def probabilities(params: Params, graph: jraph.GraphsTuple, config: ModelConfig)
 def score_pack(params: Params, pack: packing.Pack, graph: GraphConfig, model: ModelConfig) -> tuple[jax.Array, ...]:
     """`probabilities` for a pack, whose graph is built in the same compiled program."""
     arrays, structure = jax.tree.flatten((params, pack))
-    return _program(
-        structure, tuple(array.shape for array in arrays), tuple(array.dtype for array in arrays), graph, model
-    )(*arrays)
+    key = (structure, pack.meanings.shape, graph, model)  # All other shapes follow from these.
 
-
-@lru_cache(256)
-def _program(structure: Any, shapes: Any, types: Any, graph: GraphConfig, model: ModelConfig) -> Callable[..., Any]:
     def run(*arrays: jax.Array) -> tuple[jax.Array, ...]:
         params, pack = jax.tree.unflatten(structure, arrays)
         return probabilities(params, connect(pack, graph), model)
 
-    return runtime.traced_once(run, repr((structure, graph, model)), list(map(jax.ShapeDtypeStruct, shapes, types)))
+    with _TRACING:
+        if key not in _PROGRAMS:
+            shapes = [jax.ShapeDtypeStruct(array.shape, array.dtype) for array in arrays]
+            _PROGRAMS[key] = runtime.traced_once(run, repr(key), shapes)
+    return _PROGRAMS[key](*arrays)
 
 
 def score(params: Params, stage: Stage, pages: Sequence[Page]) -> list[Scores]:
@@ -93,7 +96,9 @@ def _over_packs(
     sizes = [len(page.labels) for page in pages]
     usual = _CPU_PACK if jax.default_backend() == "cpu" else ACCELERATOR_PACK
     needed = max(sum(max(size, packing.NODES_PER_SLOT) for size in sizes), config.neighbours)
-    smallest = min(packing.pack_size(needed, _SMALLEST_PACK), packing.pack_size(config.neighbours, usual))
+    smallest = next(
+        (size for size in (*_SMALL_PACKS, _CPU_PACK) if size > needed), packing.pack_size(config.neighbours, usual)
+    )
     plan = packing.plan(sizes, smallest)
     # All packs are sent off before any result is awaited, so the host packs while the device computes.
     running = [run(packing.pack([pages[index] for index in group], smallest)) for group in plan]

@@ -6,13 +6,15 @@ import shlex
 from dataclasses import replace
 from pathlib import Path
 
+import jax
+import numpy as np
 import pytest
 
 import jaxlink
 from benchmarks.family import card
 from jaxlink import Config, Link, Linker, checkpoint, tasks
 from jaxlink.datasets import tidying
-from jaxlink.training import data
+from jaxlink.training import data, validation
 from tests.making import ROOT, SMALL, TINY, ends, line, pdf, save_json, texts
 
 
@@ -73,7 +75,16 @@ def test_validation_takes_whole_documents(name):
         for file in "abcdefghij"
         for page in (1, 2, 3)
     ]
-    (part,), validation, _ = data.prepare({"mine": pages}, Config().for_tuning(30).data)
-    learned, held = ({Path(form.source).name[0] for form in forms} for forms in (part.forms, validation))
-    assert (len(part.forms), len(validation), learned & held) == (24, 6, set())
+    (part,), held_out, _ = data.prepare({"mine": pages}, Config().for_tuning(30).data)
+    learned, held = ({Path(form.source).name[0] for form in forms} for forms in (part.forms, held_out))
+    assert (len(part.forms), len(held_out), learned & held) == (24, 6, set())
     assert tidying.split(pages, 0) == (pages, [])
+
+
+def test_blending_goes_back_towards_a_start_that_was_better(run, forms):
+    card, start = checkpoint.load(run)
+    card = card.model_copy(update={"config": card.config.for_tuning(5)})
+    ruined = jax.tree.map(lambda array: 0 * array, start)
+    for origin, end, share in ((start, ruined, 0.7), (ruined, start, 1.0)):
+        kept = validation.blended(card, origin, end, forms[:8])["linking"]["labels"]["kernel"]
+        np.testing.assert_allclose(kept, share * start["linking"]["labels"]["kernel"], rtol=1e-5)

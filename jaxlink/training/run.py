@@ -52,6 +52,8 @@ def train(
         if finished and jax.process_count() == 1:
             return Linker.load(folder)
         weights = _fit_stages(card, weights, pages, folder, listener)
+        if init:
+            weights = validation.blended(card, jax.device_get(init.weights), weights, pages.validation)
         linker = Linker(validation.calibrated(card, weights, pages.validation), weights)
         if devices.leads() and not finished:
             if init:

@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from typing import Any
 
+import jax
+
 from jaxlink import evaluation, metrics
 from jaxlink.calibration import Calibration, precision_recall
 from jaxlink.checkpoint import Card, Weights
@@ -11,6 +13,7 @@ from jaxlink.form import Form, Given
 from jaxlink.linker import Linker
 
 _LOWEST_THRESHOLD = 0.2
+_BLENDS = (0.3, 0.6, 1.0)
 
 
 def levels(config: Config, stage: str) -> list[Given]:
@@ -47,6 +50,24 @@ def scores(card: Card, weights: Weights, forms: Sequence[Form], stage: str) -> d
         return {}
     card = with_threshold(card, weights, forms)
     return {given: metrics.f1(_outcomes(card, weights, forms, given)) for given in levels(card.config, stage)}
+
+
+def blended(card: Card, start: Weights, tuned: Weights, forms: Sequence[Form]) -> Weights:
+    """The best of a few points on the way from the starting weights to the tuned ones; of equals, the nearest.
+
+    A few pages of one family are best learned whole, but a few of many kinds make a model forget more than it learns.
+    """
+    stages = [name for name, stage in card.config.stages().items() if stage.training.blend and name in start]
+
+    def at(share: float) -> Weights:
+        return tuned | {
+            name: jax.tree.map(lambda a, b: a + share * (b - a), start[name], tuned[name]) for name in stages
+        }
+
+    def merit(weights: Weights) -> float:
+        return sum(metrics.f1(_outcomes(card, weights, forms, given)) for given in _all_levels(card, weights))
+
+    return max(map(at, _BLENDS), key=merit) if stages and forms else tuned
 
 
 def calibrated(card: Card, weights: Weights, forms: Sequence[Form]) -> Card:
