@@ -40,6 +40,11 @@ engine = rapidocr.RapidOCR(params=options)
 for file in sys.argv[2:]:
     engine(file)
 """
+_WATCH = """
+import resource, subprocess, sys
+subprocess.run([sys.executable, "-c", *sys.argv[1:]], check=True, capture_output=True)
+print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
+"""
 _SCANS = 24
 Row = tuple[str, str, str, str]
 """What is timed, its time, its ratio to a yardstick, and the target."""
@@ -60,16 +65,21 @@ def _seconds(action: Callable[[], object], rounds: int = 5) -> float:
     return statistics.median(times[1:])
 
 
-def _python(*commands: tuple[object, ...], cache: str | None = None) -> Usage:
-    """Run programs side by side, each given as its code and its arguments."""
-    started, environment = time.perf_counter(), os.environ | ({"JAXLINK_CACHE": cache} if cache else {})
-    start = partial(subprocess.Popen, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL, env=environment)
+def _python(*commands: tuple[object, ...]) -> float:
+    """Seconds for programs that run side by side, each given as its code and its arguments."""
+    started = time.perf_counter()
+    start = partial(subprocess.Popen, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
     running = [start([sys.executable, "-c", *map(str, command)]) for command in commands]
-    ends = [os.wait4(process.pid, 0) for process in running]
-    if any(status for _, status, _ in ends):
+    if any([process.wait() for process in running]):  # noqa: C419
         raise RuntimeError(f"{commands} failed")
-    peak = max(usage.ru_maxrss for *_, usage in ends) / (2**20 if sys.platform == "darwin" else 2**10)
-    return Usage(time.perf_counter() - started, peak)
+    return time.perf_counter() - started
+
+
+def _usage(command: tuple[object, ...], cache: str) -> Usage:
+    """A small process stands between, since a child's peak memory starts from its parent's."""
+    started, environment = time.perf_counter(), os.environ | {"JAXLINK_CACHE": cache}
+    peak = subprocess.check_output([sys.executable, "-c", _WATCH, *map(str, command)], env=environment)
+    return Usage(time.perf_counter() - started, int(peak) / (2**20 if sys.platform == "darwin" else 2**10))
 
 
 def _ms(seconds: float) -> str:
@@ -130,9 +140,9 @@ def _typeset(form: Form, path: Path) -> None:
 def scans() -> Iterator[Row]:
     with tempfile.TemporaryDirectory() as folder:
         files = [shutil.copy(str(form.image), folder) for form in _funsd()[:_SCANS]]
-        threads = _python((_RAPIDOCR, cores(), *files)).seconds
-        processes = _python(*((_RAPIDOCR, 1, *files[core :: cores()]) for core in range(cores()))).seconds
-        ours, best = _python((_JAXLINK, "predict", folder)).seconds, min(threads, processes)
+        threads = _python((_RAPIDOCR, cores(), *files))
+        processes = _python(*((_RAPIDOCR, 1, *files[core :: cores()]) for core in range(cores())))
+        ours, best = _python((_JAXLINK, "predict", folder)), min(threads, processes)
     yield f"RapidOCR alone on {_SCANS} scans, a thread a core", _ms(threads), "", ""
     yield "the same, a process a core", _ms(processes), "", ""
     yield "`jaxlink predict` on that folder", _ms(ours), f"{ours / best:.2f}x the better", "1.1x"
@@ -151,7 +161,7 @@ def large_page() -> Iterator[Row]:
     small, large = (_seconds(partial(jaxlink.Linker.load().predict, _grid(size))) for size in (500, 5000))
     with tempfile.TemporaryDirectory() as folder:
         jaxlink.write(_grid(5000), Path(folder, "grid.jsonl"))
-        peak = _python((_JAXLINK, "predict", folder), cache=folder + "/.cache").megabytes
+        peak = _usage((_JAXLINK, "predict", folder), cache=folder + "/.cache").megabytes
     yield "a page of 500 entities", _ms(small), "", ""
     yield "one of 5,000", f"{_ms(large)}, {peak:.0f} MB", f"{large / small:.1f}x that", "15x, 2 GB"
 
@@ -171,7 +181,7 @@ def many_pages() -> Iterator[Row]:
                 "--out",
                 f"{folder}/out-{len(name)}",
             )
-            usage = _python(command, cache=f"{folder}/cache-{len(name)}")
+            usage = _usage(command, cache=f"{folder}/cache-{len(name)}")
             usages.append((usage, len(list(Path(folder).glob(f"cache-{len(name)}/compiled/*/*")))))
     for (usage, compiled), name, target in zip(
         usages, ("1,000 files, nothing compiled yet", "10,000"), ("", "11x"), strict=True
@@ -190,7 +200,7 @@ def training() -> Iterator[Row]:
         }
         for number, (name, arguments) in enumerate(runs.items()):
             command = (_JAXLINK, "train", "--dataset", *arguments, "--out", f"{folder}/run-{number}")
-            usage = _python(command, cache=f"{folder}/cache-{number}")
+            usage = _usage(command, cache=f"{folder}/cache-{number}")
             yield f"{name}, nothing compiled yet", f"{usage.seconds:.0f} s, {usage.megabytes:.0f} MB", "", ""
 
 

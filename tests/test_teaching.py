@@ -81,10 +81,10 @@ def test_validation_takes_whole_documents(name):
     assert tidying.split(pages, 0) == (pages, [])
 
 
-def test_blending_goes_back_towards_a_start_that_was_better(run, forms):
-    card, start = checkpoint.load(run)
+def test_blending_goes_only_as_far_as_helps(forms):
+    card, start = checkpoint.load("open")
     card = card.model_copy(update={"config": card.config.for_tuning(5)})
-    ruined = jax.tree.map(lambda array: 0 * array, start)
+    ruined = start | {"linking": jax.tree.map(lambda array: 0 * array, start["linking"])}
     for origin, end, share in ((start, ruined, 0.7), (ruined, start, 1.0)):
         kept = validation.blended(card, origin, end, forms[:8])["linking"]["labels"]["kernel"]
         np.testing.assert_allclose(kept, share * start["linking"]["labels"]["kernel"], rtol=1e-5)

@@ -14,6 +14,8 @@ from jaxlink.linker import Linker
 
 _LOWEST_THRESHOLD = 0.2
 _BLENDS = (0.3, 0.6, 1.0)
+_CLEARLY_FEWER = 0.75
+"""Of errors. A page or two cannot tell smaller differences from chance."""
 
 
 def levels(config: Config, stage: str) -> list[Given]:
@@ -53,7 +55,7 @@ def scores(card: Card, weights: Weights, forms: Sequence[Form], stage: str) -> d
 
 
 def blended(card: Card, start: Weights, tuned: Weights, forms: Sequence[Form]) -> Weights:
-    """The best of a few points on the way from the starting weights to the tuned ones; of equals, the nearest.
+    """The first of a few points on the way from the starting weights to the tuned ones that none clearly beats.
 
     A few pages of one family are best learned whole, but a few of many kinds make a model forget more than it learns.
     """
@@ -64,10 +66,15 @@ def blended(card: Card, start: Weights, tuned: Weights, forms: Sequence[Form]) -
             name: jax.tree.map(lambda a, b: a + share * (b - a), start[name], tuned[name]) for name in stages
         }
 
-    def merit(weights: Weights) -> float:
-        return sum(metrics.f1(_outcomes(card, weights, forms, given)) for given in _all_levels(card, weights))
+    def errors(weights: Weights) -> int:
+        return sum(
+            page.errors for given in _all_levels(card, weights) for page in _outcomes(card, weights, forms, given)
+        )
 
-    return max(map(at, _BLENDS), key=merit) if stages and forms else tuned
+    if not (stages and forms):
+        return tuned
+    found = {share: errors(at(share)) for share in _BLENDS}
+    return at(next(share for share in _BLENDS if _CLEARLY_FEWER * found[share] <= min(found.values())))
 
 
 def calibrated(card: Card, weights: Weights, forms: Sequence[Form]) -> Card:
