@@ -90,6 +90,13 @@ def test_other_settings_and_other_inputs_are_not_skipped(cli):
     assert jaxlink.read("out/page0.jsonl")[0].links == ()
 
 
+def test_results_beside_their_inputs_are_not_taken_for_inputs(cli):
+    jaxlink.write(SMALL, "in/a.json", "funsd")
+    for _ in range(2):
+        cli("convert", "in", "--to", "json", "--out", "in")
+    assert sorted(contents("in")) == ["a.json", "a.jsonl"]
+
+
 def test_scans_read_side_by_side_come_in_order(cli):
     Path("in").mkdir()
     for name in "ad":

@@ -1,4 +1,5 @@
 import json
+import shutil
 import signal
 import subprocess
 import sys
@@ -12,6 +13,7 @@ from PIL import Image
 import jaxlink
 from jaxlink import Config, JaxlinkError, Linker, checkpoint
 from jaxlink.datasets import tidying
+from jaxlink.datasets.synthetic import generate
 from jaxlink.training import augmentation, examples
 from tests.making import PAPER, ROOT, SMALL, SMALL_PAPER, TINY
 
@@ -116,3 +118,12 @@ def test_settings_are_typed_and_merge_with_nested_defaults():
 def test_each_config_loads_also_as_windows_saves_it(file, tmp_path):
     (tmp_path / "copy.toml").write_text(file.read_text(), encoding="utf-8-sig", newline="\r\n")
     assert Config().updated(tmp_path / "copy.toml") == Config().updated(file) != Config()
+
+
+def test_a_run_resumes_although_settings_were_added_since(run, tmp_path, tiny):
+    copy = shutil.copytree(run, tmp_path / "run")
+    recipe = json.loads((copy / "run.json").read_text())
+    del recipe["config"]["lexicon"], recipe["config"]["model"]["inherit"]
+    (copy / "run.json").write_text(json.dumps(recipe))
+    resumed = jaxlink.train({"synthetic": generate(tiny.data.synthetic_pages, "train")}, copy, tiny, resume=True)
+    assert checkpoint.digest(resumed.weights) == digest(run)

@@ -49,12 +49,16 @@ class Folder:
     """An input is entered before its outputs are written, each whole. So it is done when they all exist."""
 
     def __init__(self, path: Path, inputs: Sequence[Path], job: Job) -> None:
-        self.path, self.job, self.names = path, job, Names(path, inputs)
+        self.path, self.job = path, job
         self.entries = dict(self._journal())
+        # Where results lie beside their inputs, those of an earlier run would otherwise come round as inputs.
+        results = {name for file in inputs for name in self.entries.get(self._source(file), _Entry()).names.values()}
+        self.inputs = [file for file in inputs if self._source(file) not in results]
+        self.names = Names(path, self.inputs)
         self.names.taken |= {name.casefold() for entry in self.entries.values() for name in entry.names.values()}
         settings = hashlib.sha256(ascii([version("jaxlink"), *job.settings()]).encode()).hexdigest()
         # Taken before any file is read, so that one which changes meanwhile is read again next time.
-        self.stamps = {file: _stamp(file, settings) for file in inputs}
+        self.stamps = {file: _stamp(file, settings) for file in self.inputs}
 
     def _journal(self) -> Iterator[tuple[str, _Entry]]:
         with blaming(self.path), suppress(FileNotFoundError), (self.path / JOURNAL).open("rb") as lines:

@@ -43,7 +43,7 @@ def evaluate(
     if not (model or predictions):
         run = options.default_run(datasets)
         model = str(run) if run.exists() else "default"
-        console.note(f"Using the model in {run}" if run.exists() else f"There is no {run}; using the bundled model")
+        console.note(f"Using the model in {run}" if run.exists() else f"There is no {run}; using the bundled default")
     judged = {}
     for name, forms in gold.items():
         report, about = judged[name] = (

@@ -45,13 +45,13 @@ def _run(job: "Job", inputs: list[Path], out: Path | None, ray: str | None = Non
     from jaxlink import reading
     from jaxlink.batch.folder import Folder
 
-    files = everything = list(dict.fromkeys(reading.files(inputs, skip=out)))
+    files = list(dict.fromkeys(reading.files(inputs, skip=out)))
     if not files:
         raise JaxlinkError(f"{inputs[0]}: holds no files")
     if folder := out and Folder(out, files, job):
-        files = [file for file in files if not folder.done(file)]
-        if len(files) < len(everything):
-            console.note(f"Skipping {len(everything) - len(files):,} files whose results are in {out}")
+        files = [file for file in folder.inputs if not folder.done(file)]
+        if len(files) < len(folder.inputs):
+            console.note(f"Skipping {len(folder.inputs) - len(files):,} files whose results are in {out}")
     failures: list[JaxlinkError] = []
 
     def good(results: Iterable["Result"]) -> Iterator["Result"]:

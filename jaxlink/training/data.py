@@ -51,7 +51,8 @@ def prepare(datasets: Mapping[str, Sequence[Form]], config: DataConfig) -> Data:
         raise JaxlinkError(f"the config names the data set {name!r}, but the data sets are {', '.join(names)}")
     training, validation, sources = [], [], []
     for name, (given, forms) in zip(names, datasets.items(), strict=True):
-        forms = [tidying.tidied(form, config.classes) for form in forms if form.entities]
+        if given not in catalogue.NAMES:  # Those are learned as they were published.
+            forms = [tidying.tidied(form, config.classes) for form in forms if form.entities]
         check(given, forms)
         learned, held = tidying.split(forms, config.validation)
         if given == "synthetic":
@@ -65,5 +66,5 @@ def prepare(datasets: Mapping[str, Sequence[Form]], config: DataConfig) -> Data:
         if config.scans:
             learned += [scans.as_scanned(form) for form in learned if form.image]
         training.append(Part(name, learned))
-        validation += held
+        validation += [form for form in held if form.entities]
     return Data(training, validation, tuple(sources))
