@@ -19,7 +19,7 @@ from jaxlink.form import LABELS, Entity, Form, Given, Id, Link, free_ids
 from jaxlink.graph.nodes import encode_entities, encode_pieces
 from jaxlink.lexicon import Lexicon
 from jaxlink.reach import out_of_reach
-from jaxlink.settling import settle
+from jaxlink.settling import link_lone_field, settle
 
 _PAGES_ON_A_CPU, _PAGES_ON_AN_ACCELERATOR = 32, 512
 _MOST_THREADS = 4
@@ -122,6 +122,7 @@ class Linker:
             links = tuple(Link(nodes[parent].id, nodes[child].id, chance) for parent, child, chance in found)
             labelled = _labelled(nodes, scores)
             linked = replace(form, entities=tuple(labelled.get(e.id, e) for e in form.entities), links=links)
+            linked = link_lone_field(linked, set(labelled))
             yield settle(linked, set(labelled)) if level == "words" else linked
 
 

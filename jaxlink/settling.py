@@ -11,6 +11,8 @@ TICKS = ("☐", "☑", "☒", "□", "⊠")
 _REACH = 2.5
 """The most text heights between a tick box and its option."""
 _SURE = 0.6
+_BARE = 3
+"""Entities: a key, a value and a title."""
 _RULE_PRECISION = 0.87
 """How often the nearest text on a tick box's line is its key, on FUNSD's training pages: 27 times in 31."""
 
@@ -41,6 +43,27 @@ def settle(form: Form, inferred: set[Id]) -> Form:
         entities=tuple(e if e.label == labels[e.id] else replace(e, label=labels[e.id]) for e in form.entities),
         links=tuple(link for link in links if (labels[link.parent], labels[link.child]) in fitting),
     )
+
+
+def link_lone_field(form: Form, inferred: set[Id]) -> Form:
+    """On a cutting with one key and one other text, that text is the value. No training page is so bare.
+
+    The key has a colon or a given label, and the other text is not above it, and has no colon, other label or link.
+    """
+    if len(form.entities) > _BARE:
+        return form
+    colon = {e.id for e in form.entities if e.text.rstrip().endswith((":", "："))}
+    keys = [e for e in form.entities if (e.id in colon if e.id in inferred else e.label == "question")]
+    others = [e for e in form.entities if e not in keys and e.label != "header"]
+    if len(keys) != 1 or len(others) != 1 or any(link.child == others[0].id for link in form.links):
+        return form
+    (key,), (value,) = keys, others
+    key_box, value_box = geometry.upright(geometry.as_array([key.box, value.box]), form.angle)
+    if value_box[3] < key_box[1] or (value.id not in inferred and value.label != "answer"):
+        return form
+    labels = {key.id: "question", value.id: "answer"}
+    entities = tuple(replace(e, label=labels.get(e.id, e.label)) for e in form.entities)
+    return replace(form, entities=entities, links=(*form.links, Link(key.id, value.id, 0.5)))
 
 
 def _link_ticks(form: Form) -> list[Link]:

@@ -204,3 +204,10 @@ def test_the_open_model_learned_from_nothing_restricted():
 
 def test_many_pages_come_back_in_order(bundled, forms):
     assert [ends(form) for form in bundled.predict(forms * 4)] == [ends(form) for form in bundled.predict(forms)] * 4
+
+
+@pytest.mark.parametrize("given", ["labels", "entities", "words"])
+@pytest.mark.parametrize(("key", "value"), [("Batch:", "4471"), ("Date:", "2026-01-02"), ("Lot:", "A-7")])
+def test_a_cutting_with_one_field(bundled, key, value, given):
+    entities = (Entity(0, key, line(key, 0, 0).box, "question"), Entity(1, value, line(value, 48, 0).box, "answer"))
+    assert texts(bundled.predict(Form(entities), given)) == [(key, value)]

@@ -50,7 +50,7 @@ def test_pairs_match_by_similar_text_at_most_once():
     guess = paired(("NAME", "Mil1s"), ("ｎａｍｅ", "mills."), ("Lot", "12399"), ("Tick", "-"))
     assert metrics.match_pairs(gold, guess)[1:3] == ([False, True, False], 2)
     assert metrics.match_pairs(gold, paired(("NAME", "Mil1s"))).right == [True]
-    assert metrics.match_pairs(Form(), Form()) == ([], [], 0)
+    assert metrics.match_pairs(Form(), Form())[:3] == ([], [], 0)
 
 
 def test_recall_at_high_precision_does_not_cut_through_a_tie():
