@@ -13,6 +13,9 @@ from jaxlink.errors import JaxlinkError
 Box = tuple[float, float, float, float]
 """Left, top, right, bottom, with y growing downwards and the same unit on both axes."""
 
+Segment = tuple[float, float, float, float]
+"""A straight line, as the x and y of one end and then of the other."""
+
 Id = int | str
 Given = Literal["labels", "entities", "words", "scan"]
 
@@ -44,10 +47,19 @@ def _ordered(box: Box) -> Box:
 
 @dataclass(frozen=True, slots=True)
 class Word:
-    """A run of text on one line: a word, or a whole line where the source knows no better."""
+    """A run of text on one line: a word, or a whole line where the source knows no better.
+
+    Its type size, weight and OCR confidence are None where the source does not have them.
+    """
 
     text: str
     box: Box
+    # A stored run knows its pages by the `repr` of their entities, which must therefore never change.
+    size: float | None = field(default=None, repr=False, compare=False)
+    """In the page's unit."""
+    bold: bool | None = field(default=None, repr=False, compare=False)
+    confidence: float | None = field(default=None, repr=False, compare=False)
+    """The probability that OCR has read all of it rightly."""
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "box", _ordered(self.box))
@@ -64,6 +76,8 @@ class Entity:
     words: tuple[Word, ...] = ()
     score: float = 1.0
     """The model's confidence in what it added: the label, and the grouping of the words."""
+    issuer: float = field(default=0.0, repr=False, compare=False)
+    """The probability that its first line names who issued the document, such as an invoice's vendor."""
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "box", _ordered(self.box))
@@ -85,6 +99,34 @@ class Link:
 
 
 @dataclass(frozen=True, slots=True)
+class Graphics:
+    """What a page draws besides its text. Its cells follow from the lines, and its tick boxes are among its words."""
+
+    lines: tuple[Segment, ...] = ()
+    """Ruling lines, the sides of frames and lines to write on. Pieces that continue each other are one line."""
+    shades: tuple[Box, ...] = ()
+    """Areas that are filled with another colour than the paper's."""
+
+
+@dataclass(frozen=True, slots=True)
+class Cell:
+    """An entity's place in a table: its first row and column, and how many of each it spans."""
+
+    entity: Id
+    row: int
+    column: int
+    rows: int = 1
+    columns: int = 1
+
+
+@dataclass(frozen=True, slots=True)
+class Table:
+    cells: tuple[Cell, ...]
+    header_rows: int = 0
+    """How many of the first rows hold the columns' headers."""
+
+
+@dataclass(frozen=True, slots=True)
 class Form:
     """One page. Its boxes are in the coordinates of the source, however that is turned."""
 
@@ -103,6 +145,12 @@ class Form:
     """The image or PDF that shows this page, or the content of an image that came within another file."""
     scanned: bool = field(default=False, repr=False, compare=False)
     """Whether its text is only what OCR has read on that image."""
+    graphics: Graphics | None = field(default=None, repr=False, compare=False)
+    """None where the source does not show them, as with another engine's OCR output."""
+    tables: tuple[Table, ...] | None = field(default=None, repr=False, compare=False)
+    """None where they are not known."""
+    partial: bool = field(default=False, repr=False, compare=False)
+    """Whether links may be missing. Training then takes only `other` text to have no parent where it has no link."""
 
     def __post_init__(self) -> None:
         for name in ("entities", "links", "words"):
@@ -151,11 +199,11 @@ class Form:
         return replace(self, entities=tuple(entities)) if labels else self
 
     def given(self, level: Given | None) -> "Form":
-        """What the model may see at a level, or at the richest one: never links."""
+        """What the model may see at a level, or at the richest one: never links or tables."""
         if level is not None and level not in LEVELS:
             raise JaxlinkError(f"given must be one of {', '.join(LEVELS)}, not {level!r}")
         if level in ("words", "scan"):
-            return replace(self, entities=(), links=(), words=self.fixed_words() + self.words)
+            return replace(self, entities=(), links=(), tables=None, words=self.fixed_words() + self.words)
         if level is not None and self.words and not self.entities:
             raise JaxlinkError(f"{self.title}: has words but no entities, so {level} cannot be given")
         if level == "labels" and self.entities and not any(entity.label in LABELS for entity in self.entities):
@@ -164,11 +212,11 @@ class Form:
         hidden = level == "entities"
         entities = (
             e
-            if e.score == 1 and not (hidden and e.label)
+            if e.score == 1 and not (e.issuer or (hidden and e.label))
             else Entity(e.id, e.text, e.box, None if hidden else e.label, e.words)
             for e in self.entities
         )
-        return replace(self, links=(), entities=tuple(entities))
+        return replace(self, links=(), tables=None, entities=tuple(entities))
 
 
 def check_size(words: int) -> None:

@@ -216,7 +216,7 @@ def _rejoin(run: list[Token], angle: float) -> Word:
     if (start, end) == (0, len(word.text)):
         return word
     box = geometry.turned(geometry.as_array([geometry.hull(token.box for token in run)]), angle)
-    return Word(word.text[start:end], tuple(box[0].tolist()))
+    return Word(word.text[start:end], tuple(box[0].tolist()), word.size, word.bold, word.confidence)
 
 
 def _touch(before: Token, after: Token) -> bool:

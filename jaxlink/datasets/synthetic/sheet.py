@@ -7,7 +7,7 @@ from itertools import accumulate, pairwise
 
 from jaxlink.datasets.synthetic.wording import Wording
 from jaxlink.document import geometry
-from jaxlink.document.form import Box, Entity, Form, Link, Word
+from jaxlink.document.form import Box, Entity, Form, Graphics, Link, Segment, Table, Word
 from jaxlink.document.tokens import character_width, join_lines, right_to_left
 
 _CONFUSED = dict(zip("O0l1S5eco:.Bhmu", "0O1l5Sceo;,8bnv", strict=True)) | {" ": "", "i": "", ",": "."}
@@ -20,6 +20,9 @@ class Sheet:
         self.chance, self.wording = chance, wording
         self.entities: list[Entity] = []
         self.links: list[Link] = []
+        self.tables: list[Table] = []
+        self.lines: list[Segment] = []
+        self.shades: list[Box] = []
         self.leading = chance.uniform(1.05, 1.5)
         self.monospaced = chance.random() < 0.2
         self.narrowness = chance.uniform(0.8, 1.2)
@@ -78,6 +81,7 @@ class Sheet:
         size: float = 1,
         align: float = 0,
         indent: float = 0,
+        bold: bool = False,
     ) -> Entity:
         """Add an entity, wrapped to a width. `align` is 0 for left, 0.5 for centred and 1 for right."""
         if label == "answer":
@@ -87,11 +91,26 @@ class Sheet:
         for number, line in enumerate(lines):
             left = x + indent * (not number) + (align and align * max(width - self.measure(line, size), 0))
             for word in re.findall(r"[^\s./-]*[./-]\s*|[^\s./-]+\s*" if self.split_at_marks else r"\S+\s*", line):
-                words.append(Word(word.strip(), self._box(word.strip(), left, y + number * size * self.leading, size)))
+                box = self._box(word.strip(), left, y + number * size * self.leading, size)
+                words.append(Word(word.strip(), box, size, bold))
                 left += self.measure(word, size)
         box = geometry.hull(word.box for word in words)
         self.entities.append(Entity(len(self.entities), join_lines(lines), box, label, tuple(words)))
         return self.entities[-1]
+
+    def rule(self, x0: float, y0: float, x1: float, y1: float) -> None:
+        self.lines.append((x0, y0, x1, y1))
+
+    def frame(self, box: Box) -> None:
+        left, top, right, bottom = box
+        self.lines += [(left, y, right, y) for y in (top, bottom)] + [(x, top, x, bottom) for x in (left, right)]
+
+    def shade(self, box: Box) -> None:
+        self.shades.append(box)
+
+    def issued_by(self, entity: Entity) -> None:
+        """Note that an entity's first line names the document's issuer."""
+        self.entities[int(entity.id)] = replace(entity, issuer=1.0)
 
     def scrawl(self, box: Box, text: str = "", label: str = "answer") -> Entity:
         """Add what is not set in lines: a signature or a stamp."""
@@ -114,7 +133,8 @@ class Sheet:
         if right_to_left("".join(entity.text for entity in entities)):
             edge = max(entity.box[2] for entity in entities)
             entities = [_mirrored(entity, edge) for entity in entities]
-        return Form(tuple(entities), tuple(self.links), source=source)
+        graphics = Graphics(tuple(self.lines), tuple(self.shades))
+        return Form(tuple(entities), tuple(self.links), source=source, graphics=graphics, tables=tuple(self.tables))
 
     def _misread(self, text: str) -> str:
         if not self.misreading:
