@@ -58,11 +58,20 @@ class Sheet:
         gutter = self.chance.uniform(0.8, 2)
         return [(left, max(right - left - gutter, 2)) for left, right in pairwise(edges)]
 
+    def extent(self, text: str) -> tuple[float, float]:
+        """The least width at which no word of a text sticks out, and the width at which it does not wrap."""
+        pieces = (piece.strip() for piece in self._pieces(text))
+        return max(map(self.measure, pieces), default=0), max(map(self.measure, text.split("\n")))
+
+    def height(self, text: str, width: float, size: float = 1.0) -> float:
+        """From the top of a wrapped text's first line to the bottom of its last."""
+        return size * (1 + self.leading * max(len(self.wrap(text, width, size)) - 1, 0))
+
     def wrap(self, text: str, width: float, size: float, indent: float = 0.0) -> list[str]:
         lines = []
         for paragraph in text.split("\n"):
             line, used = "", indent
-            for token in re.findall(r"[ -~]+|." if self.wording.unspaced else r"\S+\s*", paragraph):
+            for token in self._pieces(paragraph):
                 advance = self.measure(token, size)
                 if line and used + advance - self.measure(" ", size) * token.endswith(" ") > width:
                     lines.append(line.strip())
@@ -84,10 +93,7 @@ class Sheet:
         bold: bool = False,
     ) -> Entity:
         """Add an entity, wrapped to a width. `align` is 0 for left, 0.5 for centred and 1 for right."""
-        if label == "answer":
-            x += self.chance.uniform(0, 1.5 * self.drift) * (1 - 2 * align)
-            y += self.lift + self.chance.uniform(-0.5, 0.5) * self.drift
-        words, lines = [], self.wrap(self._misread(text), width, size, indent)
+        words, lines = [], [self._misread(line) for line in self.wrap(text, width, size, indent)]
         for number, line in enumerate(lines):
             left = x + indent * (not number) + (align and align * max(width - self.measure(line, size), 0))
             for word in re.findall(r"[^\s./-]*[./-]\s*|[^\s./-]+\s*" if self.split_at_marks else r"\S+\s*", line):
@@ -96,6 +102,13 @@ class Sheet:
                 left += self.measure(word, size)
         box = geometry.hull(word.box for word in words)
         self.entities.append(Entity(len(self.entities), join_lines(lines), box, label, tuple(words)))
+        return self.entities[-1]
+
+    def join_last(self) -> Entity:
+        """Make one entity of the last two, as for a value whose lines differ in their type."""
+        second, first = self.entities.pop(), self.entities.pop()
+        text, box = join_lines([first.text, second.text]), geometry.hull([first.box, second.box])
+        self.entities.append(replace(first, text=text, box=box, words=first.words + second.words))
         return self.entities[-1]
 
     def rule(self, x0: float, y0: float, x1: float, y1: float) -> None:
@@ -123,6 +136,8 @@ class Sheet:
         """Write the value of some keys, unless it is left unfilled. Gives the room that it takes."""
         if self.chance.random() < self.unfilled:
             return x, y, x + min(width, self.chance.uniform(3, 10)), y + 1
+        x += self.chance.uniform(0, 1.5 * self.drift) * (1 - 2 * align)
+        y += self.lift + self.chance.uniform(-0.5, 0.5) * self.drift
         size = self.value_size if len(text) < 25 else 1
         value = self.write(self.wording.value_case(text), "answer", x, y - (size - 1) / 2, width, size, align, indent)
         self.links += [Link(key.id, value.id) for key in keys]
@@ -135,6 +150,10 @@ class Sheet:
             entities = [_mirrored(entity, edge) for entity in entities]
         graphics = Graphics(tuple(self.lines), tuple(self.shades))
         return Form(tuple(entities), tuple(self.links), source=source, graphics=graphics, tables=tuple(self.tables))
+
+    def _pieces(self, text: str) -> list[str]:
+        """The parts between which a line may break."""
+        return re.findall(r"[!-~]+ *|. *" if self.wording.unspaced else r"\S+\s*", text)
 
     def _misread(self, text: str) -> str:
         if not self.misreading:

@@ -1,0 +1,312 @@
+"""Setting a table: its text, its lines and shades, its links and its gold `Table`.
+
+    columns = [Column("Item"), Column("Net", align=1, over="Price"), Column("Gross", align=1, over="Price")]
+    rows = ["Hardware", [Text("Bolt", note="zinc plated"), "1.00", "1.20"], ["Nut", "", "0.60"]]
+    placed = set_table(sheet, x, y, width, columns, rows, replace(any_style(sheet), ruling="grid"))
+
+A cell is one `answer`, linked from its column's header and from its row's. Those are `question`s. A header over several
+columns, a group row, and the corner above the row headers are `header`s of the questions beneath them. The cells of
+a table without headers are unlinked, except that a lone column of text holds the keys of a lone column of amounts.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from itertools import accumulate, groupby, pairwise
+from typing import NamedTuple
+
+from jaxlink.datasets.synthetic.sheet import Sheet
+from jaxlink.document.form import Cell, Entity, Link, Table
+
+RULINGS = {
+    "grid": {"top", "head", "rows", "bottom", "sides", "columns"},
+    "inner": {"head", "rows", "columns"},
+    "level": {"head", "rows", "bottom"},
+    "upright": {"top", "head", "bottom", "sides", "columns"},
+    "dividers": {"head", "columns"},
+    "header": {"head"},
+    "underlined": {"each head"},
+    "booktabs": {"top", "head", "bottom"},
+    "frame": {"top", "head", "bottom", "sides"},
+    "none": set[str](),
+}
+"""The lines that each style of ruling draws."""
+_RULING_SHARES = (7, 0.4, 3, 2, 0.4, 2.5, 0.7, 2.5, 1, 3)
+_NOTE_SIZE = 0.82
+
+
+class Column(NamedTuple):
+    header: str = ""
+    """It wraps, and a newline stacks it. A table has no header row if no column has a header."""
+    align: float = 0
+    """0 for left, 0.5 for centred and 1 for right."""
+    weight: float | None = None
+    """Its share of the width. The content decides unless every column has one, and no word is ever broken."""
+    over: str = ""
+    """A header above its own, which neighbours with the same text share."""
+
+
+class Text(NamedTuple):
+    """A cell that is more than a plain string."""
+
+    text: str
+    note: str = ""
+    """Smaller lines beneath, which are part of the same entity."""
+    bold: bool = False
+    indent: float = 0
+
+
+Row = str | Sequence[str | Text]
+"""A text for each column, where "" is an empty cell; or one string, which heads the group of rows after it."""
+
+
+@dataclass(frozen=True)
+class Style:
+    ruling: str = "grid"
+    shaded_header: bool = False
+    zebra: bool = False
+    bold_header: bool = True
+    size: float = 1
+    """The size of the type, which shrinks if the table would not fit otherwise."""
+    pad_x: float = 0.5
+    pad_y: float = 0.3
+    """The room above and below a cell's text. At 0, rows are as close as the lines within a cell."""
+    level: float = 0
+    """Where a short cell stands in a tall row: 0 at the top, 0.5 in the middle and 1 at the bottom."""
+    header_level: float = 1
+    header_align: float | None = None
+    """None aligns each header as its column."""
+    stretch: float = 1
+    """How much of the width that the content does not need is used all the same."""
+    depth: float = 0
+    """Empty room within the lines under the last row, as on a printed invoice."""
+
+
+class Placed(NamedTuple):
+    places: list[tuple[float, float]]
+    """The left edge and the width of each column's text."""
+    end: float
+    edges: list[float]
+    """Where the upright lines are or would be, one more than there are columns."""
+    style: Style
+    """As it was set: the type may have shrunk."""
+
+
+def any_style(sheet: Sheet) -> Style:
+    """A style drawn by chance. Use `dataclasses.replace` to fix a part of it."""
+    chance = sheet.chance
+    ruling = chance.choices(list(RULINGS), _RULING_SHARES)[0]
+    parted, pad_y = "rows" in RULINGS[ruling], chance.choice((0, 0, 0.1, 0.2, 0.3, 0.5, 0.8))
+    return Style(
+        ruling,
+        shaded_header=chance.random() < 0.35,
+        zebra=chance.random() < 0.1,
+        bold_header=chance.random() < 0.65,
+        size=chance.choice((1, 1, 0.9, 0.8)),
+        pad_x=chance.choice((0.15, 0.3, 0.5, 0.8) if "columns" in RULINGS[ruling] else (0.3, 0.5, 0.8, 1.2)),
+        pad_y=pad_y + 0.08 * parted,
+        level=chance.choice((0, 0, 0, 0.5, 0.5, 1) if parted else (0, 0, 0, 0.5)) if parted or pad_y > 0.25 else 0,
+        header_level=chance.choice((0, 0.5, 1)),
+        header_align=chance.choice((None, None, None, 0.5, 0.5, 0)),
+        stretch=chance.choice((1, 1, 1, chance.random())),
+    )
+
+
+def set_table(
+    sheet: Sheet,
+    x: float,
+    y: float,
+    width: float,
+    columns: Sequence[Column],
+    rows: Sequence[Row],
+    style: Style | None = None,
+    row_headers: bool = False,
+) -> Placed:
+    """Set a table from (x, y) within a width. With `row_headers`, the first column names the rows."""
+    body = [row if isinstance(row, str) else [Text(c) if isinstance(c, str) else c for c in row] for row in rows]
+    records = [row for row in body if not isinstance(row, str)]
+    if not any(column.header for column in columns):
+        row_headers = len(columns) == 2 and all(_is_amount(b.text) and not _is_amount(a.text) for a, b in records)
+    widths, style = _widths(sheet, width, columns, records, style or any_style(sheet))
+    grid = _Grid(sheet, columns, list(accumulate(widths, initial=x)), style, row_headers, y)
+    grid.head()
+    for row in body:
+        if isinstance(row, str):
+            grid.group(row)
+        else:
+            grid.record(row)
+    grid.finish()
+    return Placed([grid.place(index) for index in range(len(columns))], grid.y, grid.edges, style)
+
+
+def _is_amount(text: str) -> bool:
+    return 2 * sum(map(str.isdigit, text)) >= sum(map(str.isalpha, text))
+
+
+def _widths(
+    sheet: Sheet, width: float, columns: Sequence[Column], records: list[list[Text]], style: Style
+) -> tuple[list[float], Style]:
+    """Each column gets what its longest word needs, and the rest goes to those whose text would wrap."""
+    least, most = [], []
+    for index, column in enumerate(columns):
+        cells = {record[index] for record in records}
+        head = sheet.extent(column.header or "0")
+        extents = [[length + cell.indent for length in sheet.extent(f"{cell.text}\n{cell.note}")] for cell in cells]
+        # A short cell, such as a date or an amount with its currency, is kept on one line.
+        needs = [whole if whole < 7 else word for word, whole in extents]
+        least.append(max([head[0], sheet.extent(column.over)[0], *needs]) + 0.05)
+        most.append(
+            max([least[-1], head[1] * sheet.chance.choice((0.6, 1.01)), *(whole + 0.05 for _, whole in extents)])
+        )
+    pad = min(style.pad_x, 0.1 * width / len(columns))
+    room = width - 2 * pad * len(columns)
+    size = min(style.size, room / sum(least))
+    spare, weights = room / size - sum(least), [column.weight for column in columns if column.weight]
+    if len(weights) == len(columns):
+        most = [max(need, room / size * weight / sum(weights)) for need, weight in zip(least, weights, strict=True)]
+    wanted = sum(most) - sum(least)
+    share, extra = min(1, spare / (wanted or 1)), max(0, spare - wanted) * style.stretch / len(columns)
+    widths = [size * (low + share * (high - low) + extra) + 2 * pad for low, high in zip(least, most, strict=True)]
+    return widths, replace(style, size=size, pad_x=pad)
+
+
+class _Grid:
+    """A table that is being set, row by row."""
+
+    def __init__(
+        self, sheet: Sheet, columns: Sequence[Column], edges: list[float], style: Style, row_headers: bool, y: float
+    ) -> None:
+        self.sheet, self.columns, self.edges, self.style, self.row_headers = sheet, columns, edges, style, row_headers
+        self.drawn, self.pad = RULINGS[style.ruling], style.pad_y + (sheet.leading - 1) * style.size / 2
+        self.top = self.body_top = self.y = y
+        self.row = self.header_rows = 0
+        self.cells: list[Cell] = []
+        self.headers: dict[int, Entity] = {}
+        self.above: Entity | None = None
+        """The parent of the row headers."""
+
+    def place(self, first: int, count: int = 1) -> tuple[float, float]:
+        left = self.edges[first] + self.style.pad_x
+        return left, self.edges[first + count] - self.style.pad_x - left
+
+    def head(self) -> None:
+        if not any(column.header for column in self.columns):
+            return
+        style, spans = self.style, self._spans()
+        texts = [Text(column.header, bold=style.bold_header) for column in self.columns]
+        bottom = self.y + max(self._height(text, self.place(index)[1]) for index, text in enumerate(texts))
+        self.header_rows = 1 + bool(spans)
+        for index, (column, text) in enumerate(zip(self.columns, texts, strict=True)):
+            (top, row), corner = (self.y, 1) if index in spans else (self.top, 0), self.row_headers and not index
+            if text.text:
+                align = column.align if style.header_align is None else style.header_align
+                label = "header" if corner else "question"
+                header = self._write(text, label, self.place(index), top, bottom, align, style.header_level)
+                self.cells.append(Cell(header.id, row, index, self.header_rows - row))
+                self.sheet.links += [Link(spans[index].id, header.id)] if index in spans and not corner else []
+                self.headers[index] = header
+            if index:
+                self._upright(index, top if self.columns[index - 1].over == column.over else self.top, bottom)
+        self.above = self.headers.pop(0, None) if self.row_headers else None
+        self._close_head(bottom)
+
+    def group(self, title: str) -> None:
+        text, count = Text(title, bold=self.style.bold_header), len(self.columns)
+        place = self.place(0, count)
+        bottom = self.y + self._height(text, place[1])
+        self.above = self._write(text, "header", place, self.y, bottom, 0, 0)
+        covered = sum(edge < self.above.box[2] for edge in self.edges[:-1])
+        self.cells.append(Cell(self.above.id, self.row, 0, 1, covered))
+        for index in range(covered, count) if "rows" not in self.drawn else ():
+            self._upright(index, self.y, bottom)
+        self._close_row(bottom, self.style.shaded_header and "rows" in self.drawn)
+
+    def record(self, texts: list[Text]) -> None:
+        bottom = self.y + max(self._height(text, self.place(index)[1]) for index, text in enumerate(texts))
+        stub = None
+        for index, (column, text) in enumerate(zip(self.columns, texts, strict=True)):
+            if index:
+                self._upright(index, self.y, bottom)
+            if not text.text:
+                continue
+            names_row = self.row_headers and not index
+            label = "question" if names_row else "answer"
+            cell = self._write(text, label, self.place(index), self.y, bottom, column.align, self.style.level)
+            parents = (self.above,) if names_row else (self.headers.get(index), stub)
+            self.sheet.links += [Link(parent.id, cell.id) for parent in parents if parent]
+            self.cells.append(Cell(cell.id, self.row, index))
+            stub = cell if names_row else stub
+        self._close_row(bottom, self.style.zebra and self.row % 2 == 0)
+
+    def finish(self) -> None:
+        if self.style.depth:
+            self._level("rows", self.y)
+            for index in range(1, len(self.columns)):
+                self._upright(index, self.y, self.y + self.style.depth)
+            self.y += self.style.depth
+        self._level("top", self.top)
+        self._level("bottom", self.y)
+        for edge in (self.edges[0], self.edges[-1]) if "sides" in self.drawn else ():
+            self.sheet.rule(edge, self.top, edge, self.y)
+        if self.row > self.header_rows:
+            self.sheet.tables.append(Table(tuple(self.cells), self.header_rows))
+
+    def _spans(self) -> dict[int, Entity]:
+        """Set the headers over groups of columns, and give each under the indices of its columns."""
+        runs = groupby(range(len(self.columns)), lambda index: self.columns[index].over)
+        groups = [(Text(over, bold=self.style.bold_header), list(run)) for over, run in runs if over]
+        if not groups:
+            return {}
+        self.y += max(self._height(text, self.place(run[0], len(run))[1]) for text, run in groups)
+        spans = {}
+        for text, run in groups:
+            left, room = self.place(run[0], len(run))
+            header = self._write(text, "header", (left, room), self.top, self.y, 0.5, 1)
+            self.cells.append(Cell(header.id, 0, run[0], 1, len(run)))
+            spans |= dict.fromkeys(run, header)
+            if self.drawn:
+                reach = self.style.pad_x * ("columns" in self.drawn)
+                self.sheet.rule(left - reach, self.y, left + room + reach, self.y)
+        return spans
+
+    def _close_head(self, bottom: float) -> None:
+        self._level("head", bottom)
+        for left, right in pairwise(self.edges) if "each head" in self.drawn else ():
+            self.sheet.rule(left + self.style.pad_x, bottom, right - self.style.pad_x, bottom)
+        if self.style.shaded_header:
+            self.sheet.shade((self.edges[0], self.top, self.edges[-1], bottom))
+        self.body_top, self.y, self.row = bottom, bottom, self.header_rows
+
+    def _close_row(self, bottom: float, shaded: bool) -> None:
+        if self.y > self.body_top:
+            self._level("rows", self.y)
+        if shaded:
+            self.sheet.shade((self.edges[0], self.y, self.edges[-1], bottom))
+        # A row that is left blank is no row of the gold table.
+        self.y, self.row = bottom, max(self.header_rows, self.cells[-1].row + 1 if self.cells else 0)
+
+    def _level(self, name: str, y: float) -> None:
+        if name in self.drawn:
+            self.sheet.rule(self.edges[0], y, self.edges[-1], y)
+
+    def _upright(self, index: int, top: float, bottom: float) -> None:
+        if "columns" in self.drawn:
+            self.sheet.rule(self.edges[index], top, self.edges[index], bottom)
+
+    def _height(self, text: Text, room: float) -> float:
+        """With its padding."""
+        size, room = self.style.size, room - text.indent * self.style.size
+        note = self.sheet.height(text.note, room, _NOTE_SIZE * size) + (self.sheet.leading - 1) * size
+        return self.sheet.height(text.text, room, size) + note * bool(text.note) + 2 * self.pad
+
+    def _write(
+        self, text: Text, label: str, place: tuple[float, float], top: float, bottom: float, align: float, level: float
+    ) -> Entity:
+        sheet, size, indent = self.sheet, self.style.size, text.indent * self.style.size
+        left, room = place[0] + indent, place[1] - indent
+        y = top + self.pad + (level and level * (bottom - top - self._height(text, place[1])))
+        entity = sheet.write(text.text, label, left, y, room, size, align, bold=text.bold)
+        if not text.note:
+            return entity
+        y += sheet.height(text.text, room, size) + (sheet.leading - 1) * size
+        sheet.write(text.note, label, left, y, room, _NOTE_SIZE * size, align)
+        return sheet.join_last()
