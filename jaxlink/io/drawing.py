@@ -18,6 +18,7 @@ from jaxlink.io import reading
 from jaxlink.io.colours import COLOURS
 
 _ARROW = (210, 30, 90)
+_LINE = (150, 60, 220, 90)
 _SIDES = (1200, 3000)
 """The least and the most pixels along a picture's longer side."""
 _WIDE_FONTS = ("NotoSansCJK-Regular.ttc", "wqy-microhei.ttc", "wqy-zenhei.ttc", "msyh.ttc", "Hiragino Sans GB.ttc")
@@ -64,6 +65,8 @@ def draw(form: Form) -> Image.Image:
     """Draw entities by label and links as arrows, over the page's picture or else over its text set in type."""
     page = canvas(form)
     pen, width = ImageDraw.Draw(page.picture, "RGBA"), max(2, max(page.picture.size) // 800)
+    for line in form.graphics.lines if form.graphics else ():
+        pen.line(page.place(line), _LINE, width)
     boxes = {entity.id: page.place(entity.box) for entity in form.entities}
     for entity in form.entities:
         colour = COLOURS.get(entity.label or "", COLOURS["other"])

@@ -70,10 +70,10 @@ def read_words(page: Page, appearance: Any, box: Box, angle: float) -> list[Word
         objects = read_objects(sheet)
         glyphs, _, drawn = read_seen(sheet, objects, np.zeros((0, 4)), layered=False)
         runs = words.join(*fonts.check_maps(sheet, glyphs, objects.texts.fonts, drawn))
-        scale = np.subtract(box[2:], box[:2]) / sheet.size
+        scale, weights = np.subtract(box[2:], box[:2]) / sheet.size, fonts.weights(objects.texts)
     runs = runs._replace(boxes=runs.boxes * np.tile(scale, 2) + np.tile(box[:2], 2), sizes=runs.sizes * scale.min())
     marked = words.is_slanted(runs.angles - angle) | words.is_faint(objects.texts.colours)[runs.owners]
-    return words.as_words(runs.where(runs.legible & ~(marked & (runs.sizes > _WATERMARK_SIZE))), angle)
+    return words.as_words(runs.where(runs.legible & ~(marked & (runs.sizes > _WATERMARK_SIZE))), angle, weights)
 
 
 def _read_text(document: Any, number: int) -> str:

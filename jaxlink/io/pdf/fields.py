@@ -10,8 +10,10 @@ from jaxlink.document import geometry
 from jaxlink.document.form import Box, Entity, Word
 from jaxlink.document.ticks import TICKED, UNTICKED
 from jaxlink.document.tokens import character_width, join_lines
+from jaxlink.io.graphics.rules import outlines
 from jaxlink.io.pdf import appearances
 from jaxlink.io.pdf.boxes import sides, transformed
+from jaxlink.io.pdf.graphics import Borders
 from jaxlink.io.pdf.page import Page
 from jaxlink.io.pdf.tree import Tree, dictionary, items, number, reading, rectangle
 from jaxlink.io.pdf.values import COMB, MULTILINE, Widget
@@ -32,6 +34,7 @@ class Filled(NamedTuple):
     """Each value that a viewer shows, as an answer."""
     stamped: list[Word]
     faults: tuple[str, ...]
+    borders: Borders
 
 
 def read_filled(page: Page, tree: Tree, page_number: int, angle: float) -> Filled:
@@ -45,7 +48,30 @@ def read_filled(page: Page, tree: Tree, page_number: int, angle: float) -> Fille
             _answers(page, widgets, values, angle),
             [word for appearance, box in stamps for word in appearances.read_words(page, appearance, box, angle)],
             (_STALE.format(", ".join(map(repr, stale))),) if stale else (),
+            _borders(page, [(widget, box) for widget, box in widgets if "/MK" in widget.annotation]),
         )
+
+
+def _borders(page: Page, widgets: list[tuple[Widget, Box]]) -> Borders:
+    """The frames, underlines and backgrounds that widgets ask for (ISO 32000-1, tables 166 and 189)."""
+    frames, underlined, shades = list[Box](), list[Box](), list[Box]()
+    for widget, box in widgets:
+        look, style = (dictionary(widget.annotation.get(key)) for key in ("/MK", "/BS"))
+        if widget.get("/FT") == "/Btn":
+            continue
+        if _is_tint(look.get("/BC")) and number(style.get("/W"), 1) > 0:
+            (underlined if style.get("/S") == "/U" else frames).append(box)
+        if _is_tint(look.get("/BG")):
+            shades.append(box)
+    turn = page.handle.get_rotation()
+    feet = geometry.turned(geometry.upright(geometry.as_array(underlined), turn)[:, [0, 3, 2, 3]], turn)
+    return Borders(np.vstack([outlines(geometry.as_array(frames)), feet]), geometry.as_array(shades))
+
+
+def _is_tint(colour: Any) -> bool:
+    """Whether a grey, RGB or CMYK colour is given, and is not white."""
+    parts = list(map(number, items(colour)))
+    return any(abs(part - (len(parts) != 4)) > 0.02 for part in parts)
 
 
 def _answers(page: Page, widgets: list[tuple[Widget, Box]], values: list[str], angle: float) -> tuple[Entity, ...]:

@@ -16,6 +16,7 @@ from jaxtyping import Bool, Int
 from jaxlink.io.pdf.boxes import middles, sides
 from jaxlink.io.pdf.glyphs import ILLEGIBLE, JOINED, Glyphs, directions, ink_boxes
 from jaxlink.io.pdf.library import address, each, opened, outputs
+from jaxlink.io.pdf.objects import Texts
 from jaxlink.io.pdf.page import Page, loaded
 
 _CLOSED = frozenset("0689deoDOR")
@@ -25,6 +26,8 @@ _SMALL = frozenset(".,-")
 _PICTOGRAMS = re.compile(
     rb"(?i)dings|dingbat|symbol|sorts|awesome|icon|emoji|barcode|code.?(39|128)|3.?of.?9|cmex|cmsy"
 )
+_BOLD = re.compile(rb"(?i:bold|black|heavy|demi)|[-,](?:Bd|Blk|Hv|Medi\b|B\b)|[a-z](?:Bd|Blk)|CMBX|SFBX")
+_FORCE_BOLD = 1 << 18
 _SUBSTITUTES = b"""%PDF-1.4
 1 0 obj <</Pages 2 0 R>> endobj
 2 0 obj <</Kids [3 0 R] /Count 1>> endobj
@@ -78,6 +81,14 @@ def reset_substitutes() -> None:
     with opened(_SUBSTITUTES) as document, loaded(document, 1) as page:
         texts = each("FPDFPage_GetObject", address(page.handle.raw), range(2))
         each("FPDFFont_GetGlyphPath", each("FPDFTextObj_GetFont", texts), ord("n"), 1.0)
+
+
+def weights(texts: Texts) -> list[bool | None]:
+    """Whether each text is bold. An OCR layer does not know, and the weight that PDFium gives is often wrong."""
+    fonts, numbers = np.unique(texts.fonts, return_inverse=True)
+    named = np.array([bool(_BOLD.search(_name(font))) for font in fonts.tolist()], bool)
+    bold = (named | (each("FPDFFont_GetFlags", fonts).clip(0) & _FORCE_BOLD > 0))[numbers] | texts.thickened
+    return [heavy if alpha else None for heavy, alpha in zip(bold.tolist(), texts.colours[:, 3].tolist(), strict=True)]
 
 
 def _name(font: int) -> bytes:

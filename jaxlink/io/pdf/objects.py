@@ -33,6 +33,8 @@ class Texts(NamedTuple):
     angles: Float[np.ndarray, "texts"]
     """Clockwise, in degrees."""
     origins: Float[np.ndarray, "texts 2"]
+    thickened: Bool[np.ndarray, "texts"]
+    """Whether its letters are stroked as well as filled, which stands in for a bold font."""
 
 
 class Paths(NamedTuple):
@@ -44,6 +46,12 @@ class Paths(NamedTuple):
     strokes: Float[np.ndarray, "paths"]
     """The width of the line, or 0."""
     segments: Int[np.ndarray, "paths"]
+    stroked: Bool[np.ndarray, "paths"]
+    handles: Int[np.ndarray, "paths"]
+    frames: Float[np.ndarray, "paths 3 3"]
+    """The matrices of the forms around them."""
+    masked: Bool[np.ndarray, "paths"]
+    """Whether a clipping path may take some of it away."""
 
 
 class Objects(NamedTuple):
@@ -51,6 +59,7 @@ class Objects(NamedTuple):
     paths: Paths
     images: Float[np.ndarray, "images 4"]
     shadings: Float[np.ndarray, "shadings 4"]
+    image_handles: Int[np.ndarray, "images"]
 
 
 class _Leaves(NamedTuple):
@@ -73,6 +82,7 @@ def read_objects(page: Page) -> Objects:
         _paths(leaves, paths, boxes[paths]),
         boxes[leaves.kinds == raw.FPDF_PAGEOBJ_IMAGE],
         boxes[leaves.kinds == raw.FPDF_PAGEOBJ_SHADING],
+        leaves.handles[leaves.kinds == raw.FPDF_PAGEOBJ_IMAGE],
     )
 
 
@@ -86,29 +96,33 @@ def _open_forms(
         form, start = handles[end : end + 1], end + 1
         if len(form):
             children = each("FPDFFormObj_GetObject", int(form[0]), range(each("FPDFFormObj_CountObjects", form)[0]))
-            veiled = masked or _masked(form)[0] or _colours("Fill", form)[0, 3] < 255
-            yield from _open_forms(children, _matrices(form)[0] @ matrix, bool(veiled))
+            veiled = masked or _masked(form)[0] or read_colours("Fill", form)[0, 3] < 255
+            yield from _open_forms(children, read_matrices(form)[0] @ matrix, bool(veiled))
 
 
-def _matrices(handles: Int[np.ndarray, "objects"]) -> Float[np.ndarray, "objects 3 3"]:
+def read_matrices(handles: Int[np.ndarray, "objects"]) -> Float[np.ndarray, "objects 3 3"]:
     matrices = np.tile(np.eye(3), (len(handles), 1, 1))
     matrices[:, :, :2] = outputs("FPDFPageObj_GetMatrix", handles, dtype=np.float32, width=6).reshape(-1, 3, 2)
     return matrices
 
 
 def _masked(handles: Int[np.ndarray, "objects"]) -> Bool[np.ndarray, "objects"]:
+    return _clipped(handles) | (each("FPDFPageObj_HasTransparency", handles) > 0)
+
+
+def _clipped(handles: Int[np.ndarray, "objects"]) -> Bool[np.ndarray, "objects"]:
     """PDFium discards a clipping rectangle that holds all of its object, so any that is left may cut it."""
-    clipped = each("FPDFClipPath_CountPaths", each("FPDFPageObj_GetClipPath", handles)) > 0
-    return clipped | (each("FPDFPageObj_HasTransparency", handles) > 0)
+    return each("FPDFClipPath_CountPaths", each("FPDFPageObj_GetClipPath", handles)) > 0
 
 
-def _colours(part: str, handles: Int[np.ndarray, "objects"]) -> Int[np.ndarray, "objects 4"]:
+def read_colours(part: str, handles: Int[np.ndarray, "objects"]) -> Int[np.ndarray, "objects 4"]:
     return outputs(f"FPDFPageObj_Get{part}Color", handles, dtype=np.int32, width=4)
 
 
 def _paints(handles: Int[np.ndarray, "objects"], stroked: Bool[np.ndarray, "objects"]) -> Int[np.ndarray, "objects 4"]:
     colours = np.zeros((len(handles), 4), int)
-    colours[~stroked], colours[stroked] = _colours("Fill", handles[~stroked]), _colours("Stroke", handles[stroked])
+    colours[~stroked] = read_colours("Fill", handles[~stroked])
+    colours[stroked] = read_colours("Stroke", handles[stroked])
     return colours
 
 
@@ -117,21 +131,24 @@ def _texts(leaves: _Leaves, order: Int[np.ndarray, "boxes"], boxes: Boxes) -> Te
     modes = each("FPDFTextObj_GetTextRenderMode", handles)
     colours = _paints(handles, modes == raw.FPDF_TEXTRENDERMODE_STROKE)
     colours[np.isin(modes, _UNPAINTED), 3] = 0
-    matrices = _matrices(handles) @ leaves.matrices[order]
+    matrices = read_matrices(handles) @ leaves.matrices[order]
     ems = outputs("FPDFTextObj_GetFontSize", handles, dtype=np.float32, width=1)
     (a, b), (c, d) = (ems * matrices[:, 0, :2]).T, (ems * matrices[:, 1, :2]).T
     sizes = np.abs(a * d - b * c) / np.maximum(np.hypot(a, b), 1e-6)
     masked, fonts = leaves.masked[order] | _masked(handles), each("FPDFTextObj_GetFont", handles)
-    return Texts(handles, order, boxes, colours, masked, fonts, sizes, np.degrees(np.arctan2(b, a)), matrices[:, 2, :2])
+    angles, thickened = np.degrees(np.arctan2(b, a)), modes == raw.FPDF_TEXTRENDERMODE_FILL_STROKE
+    return Texts(handles, order, boxes, colours, masked, fonts, sizes, angles, matrices[:, 2, :2], thickened)
 
 
 def _paths(leaves: _Leaves, order: Int[np.ndarray, "boxes"], boxes: Boxes) -> Paths:
     handles = leaves.handles[order]
     filled, stroked = outputs("FPDFPath_GetDrawMode", handles, dtype=np.int32, width=2).T > 0
-    scales = np.sqrt(np.abs(np.linalg.det(_matrices(handles[stroked]) @ leaves.matrices[order[stroked]])))
+    scales = np.sqrt(np.abs(np.linalg.det(read_matrices(handles[stroked]) @ leaves.matrices[order[stroked]])))
     strokes = np.zeros(len(handles))
     strokes[stroked] = scales * outputs("FPDFPageObj_GetStrokeWidth", handles[stroked], dtype=np.float32, width=1)[:, 0]
-    return Paths(order, boxes, _paints(handles, ~filled), filled, strokes, each("FPDFPath_CountSegments", handles))
+    colours, segments = _paints(handles, ~filled), each("FPDFPath_CountSegments", handles)
+    masked = leaves.masked[order] | _clipped(handles)
+    return Paths(order, boxes, colours, filled, strokes, segments, stroked, handles, leaves.matrices[order], masked)
 
 
 class Annotations(NamedTuple):

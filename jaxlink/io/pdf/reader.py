@@ -19,6 +19,7 @@ from jaxlink.io import ocr
 from jaxlink.io.options import ReadOptions
 from jaxlink.io.pdf import fonts, regions, words, xfa
 from jaxlink.io.pdf.glyphs import ILLEGIBLE
+from jaxlink.io.pdf.graphics import Borders, read_drawing
 from jaxlink.io.pdf.library import LOCK, opened
 from jaxlink.io.pdf.objects import Annotations, Objects, read_annotations, read_objects
 from jaxlink.io.pdf.page import Page, View, loaded
@@ -154,9 +155,11 @@ def _draft(file: _File, page: Page, number: int) -> _Draft:
     runs = words.join(*fonts.check_maps(page, glyphs, objects.texts.fonts, drawn))
     runs, angle = words.without_watermarks(runs.where(page.shows(runs.boxes)), objects.texts.colours)
     legible = runs.legible
-    own = words.as_words(runs.where(legible), angle)
-    fields, stamped, faults = file.filled(page, number, angle) if annotations.written else ((), [], ())
-    form = Form(fields, (), (*own, *stamped), page=number, size=page.size, angle=angle)
+    own = words.as_words(runs.where(legible), angle, fonts.weights(objects.texts))
+    filled = file.filled(page, number, angle) if annotations.written else ((), [], (), Borders())
+    fields, stamped, faults, borders = filled
+    graphics = read_drawing(page, objects, glyphs, file.hints.layers).with_borders(borders).graphics()
+    form = Form(fields, (), (*own, *stamped), page=number, size=page.size, angle=angle, graphics=graphics)
     if not own and (len(objects.images) or len(objects.paths.boxes) > _MOST_RULES):
         return _Draft(form, page.scan(), faults=faults)
     illegible, known = runs.where(~legible), geometry.as_array(form.boxes())
@@ -171,7 +174,8 @@ def _plan_ocr(page: Page, form: Form, objects: Objects, garbled: words.Runs, unr
     boxes = np.vstack([unread.boxes, garbled.boxes, objects.texts.boxes[garbled.owners]])
     if not len(boxes) or not (needed or ocr.installed()):
         return _Draft(form)
-    remnants = [word for word in words.as_words(garbled, form.angle) if 2 * word.text.count(ILLEGIBLE) < len(word.text)]
+    parts = words.as_words(garbled, form.angle, fonts.weights(objects.texts))
+    remnants = [word for word in parts if 2 * word.text.count(ILLEGIBLE) < len(word.text)]
     return _Draft(form, regions.draw(page, boxes), needed, tuple(remnants))
 
 

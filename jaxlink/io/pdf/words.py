@@ -1,5 +1,6 @@
 """Glyphs joined into words, the angle at which the page lies, and the watermarks that are no part of it."""
 
+from dataclasses import replace
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -166,12 +167,17 @@ def _trim(boxes: geometry.Boxes) -> geometry.Boxes:
     return sides(boxes)[:, 1:] * (0, 0.2, 0, -0.2)
 
 
-def as_words(runs: Runs, upright: float) -> list[Word]:
-    """Each line that runs up a margin is one word, so that its words do not pass for those of the rows."""
-    words = list(map(Word, runs.texts, map(tuple, runs.boxes.round(2).tolist())))
+def as_words(runs: Runs, upright: float, weights: list[bool | None]) -> list[Word]:
+    """Each line that runs up a margin is one word, so that its words do not pass for those of the rows.
+
+    `weights` says of each of the page's `Texts` whether it is bold.
+    """
+    boxes, bold = map(tuple, runs.boxes.round(2).tolist()), map(weights.__getitem__, runs.owners.tolist())
+    words = list(map(Word, runs.texts, boxes, runs.sizes.round(1).tolist(), bold))
     near = distances(runs.boxes) < runs.sizes[1:]
     sideways = np.abs((runs.angles[1:] - upright) % 180 - 90) < 45
     for index in np.flatnonzero(sideways & near & (np.abs(np.diff(runs.angles)) < 5))[::-1].tolist():
         first, second = words[index : index + 2]
-        words[index : index + 2] = [Word(f"{first.text} {second.text}", geometry.hull([first.box, second.box]))]
+        box = geometry.hull([first.box, second.box])
+        words[index : index + 2] = [replace(first, text=f"{first.text} {second.text}", box=box)]
     return words

@@ -1,0 +1,1 @@
+"""What a page draws besides its text: lines, shades, tick boxes and combs."""
