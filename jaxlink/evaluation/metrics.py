@@ -92,15 +92,15 @@ def of_kind(outcome: Outcome, gold: Form, kind: tuple[str, str]) -> Outcome:
     return Outcome(scores, right, found, list(filter(fits, outcome.missed)))
 
 
-def _plain(text: str) -> str:
+def plain(text: str) -> str:
     return "".join(filter(str.isalnum, unicodedata.normalize("NFKC", text).casefold()))
 
 
 def text_pairs(form: Form) -> list[tuple[str, str, float, Ends]]:
     """Normalised key and value, score and ids of each pair that has letters or digits on both sides."""
     filled = ((pair, (pair.key_id, pair.value_id)) for pair in pairs(form) if pair.value_id is not None)
-    plain = ((_plain(pair.key), _plain(pair.value or ""), pair.score, ends) for pair, ends in filled)
-    return [pair for pair in plain if pair[0] and pair[1]]
+    texts = ((plain(pair.key), plain(pair.value or ""), pair.score, ends) for pair, ends in filled)
+    return [pair for pair in texts if pair[0] and pair[1]]
 
 
 def _similarities(these: list[str], those: list[str]) -> np.ndarray:

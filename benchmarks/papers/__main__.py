@@ -1,0 +1,5 @@
+import typer
+
+from benchmarks.papers.printing import build
+
+typer.run(build)
