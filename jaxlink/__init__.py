@@ -7,6 +7,7 @@ if TYPE_CHECKING:
     from jaxlink.config import Config
     from jaxlink.document.form import Entity, Form, Link, Word
     from jaxlink.document.pairs import Pair, pairs
+    from jaxlink.document.tables import Grid, tables
     from jaxlink.errors import IncompleteError, JaxlinkError
     from jaxlink.evaluation.scoring import evaluate
     from jaxlink.inference.linker import Linker
@@ -17,8 +18,8 @@ if TYPE_CHECKING:
     from jaxlink.training.run import train
 
 __all__ = [
-    "Config", "Entity", "Form", "IncompleteError", "JaxlinkError", "Link", "Linker", "Pair", "Word",
-    "draw", "evaluate", "pairs", "read", "train", "tune_process", "write",
+    "Config", "Entity", "Form", "Grid", "IncompleteError", "JaxlinkError", "Link", "Linker", "Pair", "Word",
+    "draw", "evaluate", "pairs", "read", "tables", "train", "tune_process", "write",
 ]  # fmt: skip
 
 _MODULES = {
@@ -26,6 +27,7 @@ _MODULES = {
     **dict.fromkeys(("IncompleteError", "JaxlinkError"), "errors"),
     **dict.fromkeys(("Entity", "Form", "Link", "Word"), "document.form"),
     **dict.fromkeys(("Pair", "pairs"), "document.pairs"),
+    **dict.fromkeys(("Grid", "tables"), "document.tables"),
     "Linker": "inference.linker",
     "draw": "io.drawing",
     "evaluate": "evaluation.scoring",

@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+import zipfile
 from collections import Counter
 from collections.abc import Iterator
 from enum import Enum, auto
@@ -79,7 +80,8 @@ def state(folder: Path, output: Output) -> State:
         return State.EDITED if path.is_symlink() else State.INTACT
     if not content.strip(b"\0 \r\n"):  # A power cut can leave a file of zeros.
         return State.BROKEN if path.is_symlink() else State.GONE
-    return State.BROKEN if len(content) < output.size and not content.endswith(b"\n") else State.EDITED
+    ends_whole = content.endswith(b"\n") or zipfile.is_zipfile(path)
+    return State.BROKEN if len(content) < output.size and not ends_whole else State.EDITED
 
 
 def holds(path: Path, content: bytes) -> bool:

@@ -27,6 +27,8 @@ class Terminal(NamedTuple):
 class Batch:
     def __init__(self, job: Job, paths: Sequence[Path], out: Path | None, terminal: Terminal) -> None:
         self.job, self.out, self.terminal = job, out, terminal
+        if out is None and WRITERS[job.to].pack:
+            raise JaxlinkError(f"--to {job.to} writes a file for each input, so it needs --out and a folder")
         self.files = inputs.distinct(files(paths, skip=out))
         if not self.files:
             raise JaxlinkError(f"{paths[0]}: holds no files")

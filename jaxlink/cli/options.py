@@ -25,6 +25,6 @@ Out = Annotated[Path | None, Option(help="A folder for the results. Default: sta
 Languages = Annotated[
     list[str] | None, Option("--language", help="A language of the scans, for Tesseract to read. It can be repeated.")
 ]
-Draw = Annotated[bool, Option("--draw", help="Also write each page as a PNG with boxes and arrows.")]
+Draw = Annotated[bool, Option("--draw", help="Also write each page as a PNG with boxes, arrows and tables.")]
 
 MODEL_HELP = "A run folder, a model folder or a bundled model's name."

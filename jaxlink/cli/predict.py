@@ -26,7 +26,7 @@ def predict(
     languages: options.Languages = None,
     ray: Annotated[str | None, typer.Option(help="Run on a Ray cluster: its address, auto, or local.")] = None,
 ) -> None:
-    """Find the key-value pairs in scans, PDFs, OCR output or annotated pages."""
+    """Find the key-value pairs and tables in scans, PDFs, OCR output or annotated pages."""
     from jaxlink.batch.job import Job
     from jaxlink.models import checkpoint
 

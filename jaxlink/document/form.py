@@ -120,10 +120,34 @@ class Cell:
 
 
 @dataclass(frozen=True, slots=True)
+class Continuation:
+    """How a table carries on one of the previous page."""
+
+    table: int
+    """That one's index among its page's tables."""
+    columns: tuple[str, ...]
+    """That one's headers."""
+    places: tuple[int, ...]
+    """Which of those columns each column of this page's cells is."""
+
+
+@dataclass(frozen=True, slots=True)
 class Table:
+    """At least one cell. A page has its tables in reading order."""
+
     cells: tuple[Cell, ...]
     header_rows: int = 0
     """How many of the first rows hold the columns' headers."""
+    score: float = 1.0
+    continues: Continuation | None = None
+
+    @property
+    def width(self) -> int:
+        return max(cell.column + cell.columns for cell in self.cells)
+
+    @property
+    def height(self) -> int:
+        return max(cell.row + cell.rows for cell in self.cells)
 
 
 @dataclass(frozen=True, slots=True)

@@ -16,6 +16,7 @@ from jaxlink.graph.lexicon import Lexicon
 from jaxlink.graph.rules import Rule
 from jaxlink.inference.calibration import calibrate
 from jaxlink.inference.constraints import apply_constraints
+from jaxlink.inference.continuation import continue_tables
 from jaxlink.inference.grouping import group_words
 from jaxlink.inference.linking import link_entities
 from jaxlink.inference.network import Network
@@ -76,6 +77,9 @@ class Linker:
 
     def complete(self, visible: Sequence[Form]) -> list[Form]:
         """The second half of `predict`, for forms that `visible` has given."""
+        return list(continue_tables(self._in_parts(visible)))
+
+    def _in_parts(self, visible: Sequence[Form]) -> list[Form]:
         size = _PAGES_ON_A_CPU if jax.default_backend() == "cpu" else _PAGES_ON_AN_ACCELERATOR
         if len(visible) <= size:
             return self._steps(visible)

@@ -16,9 +16,11 @@ from jaxlink.document import geometry
 from jaxlink.document.form import Box, Form, Word
 from jaxlink.io import reading
 from jaxlink.io.colours import COLOURS
+from jaxlink.io.table_lines import table_lines
 
 _ARROW = (210, 30, 90)
 _LINE = (150, 60, 220, 90)
+_TABLE = (0, 60, 110, 220)
 _SIDES = (1200, 3000)
 """The least and the most pixels along a picture's longer side."""
 _WIDE_FONTS = ("NotoSansCJK-Regular.ttc", "wqy-microhei.ttc", "wqy-zenhei.ttc", "msyh.ttc", "Hiragino Sans GB.ttc")
@@ -62,7 +64,7 @@ def canvas(form: Form, longest: int = _SIDES[1]) -> Canvas:
 
 
 def draw(form: Form) -> Image.Image:
-    """Draw entities by label and links as arrows, over the page's picture or else over its text set in type."""
+    """Draw entities by label, links as arrows and tables as grids, over the page's picture or its text set in type."""
     page = canvas(form)
     pen, width = ImageDraw.Draw(page.picture, "RGBA"), max(2, max(page.picture.size) // 800)
     for line in form.graphics.lines if form.graphics else ():
@@ -71,8 +73,13 @@ def draw(form: Form) -> Image.Image:
     for entity in form.entities:
         colour = COLOURS.get(entity.label or "", COLOURS["other"])
         pen.rectangle(boxes[entity.id], (*colour, 28), (*colour, 255), width // 2)
+    for table in form.tables or ():
+        for line in table_lines(form, table).tolist():
+            pen.line(page.place(tuple(line)), _TABLE, width)
+    # A table's lines show its links better than an arrow to every cell would.
+    tabled = {cell.entity for table in form.tables or () for cell in table.cells}
     headers = {entity.id for entity in form.entities if entity.label == "header"}
-    for link in form.links:
+    for link in (link for link in form.links if not tabled.issuperset((link.parent, link.child))):
         ink = (*COLOURS["header"], 120) if link.parent in headers else (*_ARROW, 230)
         _arrow(pen, boxes[link.parent], boxes[link.child], ink, width)
     return page.picture

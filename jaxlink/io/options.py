@@ -2,7 +2,9 @@
 
 from typing import Literal, NamedTuple
 
-OutputFormat = Literal["json", "csv", "funsd", "label-studio"]
+OutputFormat = Literal["json", "csv", "xlsx", "funsd", "label-studio"]
+SheetFormat = Literal["json", "csv", "xlsx"]
+"""The formats that a file's name can ask for, and in which named fields are written."""
 
 
 class ReadOptions(NamedTuple):

@@ -8,16 +8,21 @@ from pathlib import Path
 from jaxlink.document.form import Form
 from jaxlink.errors import JaxlinkError
 from jaxlink.io.formats.table import WRITERS
-from jaxlink.io.options import OutputFormat
+from jaxlink.io.options import OutputFormat, SheetFormat
 from jaxlink.system.storage import write_whole
 
 
 def write(forms: Form | Iterable[Form], path: str | os.PathLike[str], to: OutputFormat | None = None) -> None:
-    """Write pages to one file: CSV if its name ends in `.csv`, else JSON lines, unless `to` says otherwise."""
-    writer = WRITERS.get(to or ("csv" if Path(path).suffix.lower() == ".csv" else "json"))
+    """Write pages to one file: CSV or XLSX if its name says so, else JSON lines, unless `to` says otherwise."""
+    writer = WRITERS.get(to or format_of(path))
     if writer is None:
         raise JaxlinkError(f"the format must be one of {', '.join(WRITERS)}, not {to!r}")
     write_whole(Path(path), writer.file(map(writer.render, [forms] if isinstance(forms, Form) else forms)))
+
+
+def format_of(path: str | os.PathLike[str]) -> SheetFormat:
+    suffix = Path(path).suffix.lower()
+    return "csv" if suffix == ".csv" else "xlsx" if suffix == ".xlsx" else "json"
 
 
 def page_stems(source: Path, forms: Sequence[Form], whole: bool = True) -> list[str]:

@@ -8,6 +8,7 @@ from typing import Any, Literal
 
 from jaxlink.document.form import Entity, Form, Id, Link, Word
 from jaxlink.document.pairs import pairs, unlinked_values
+from jaxlink.io.formats import native_tables
 from jaxlink.io.formats.schema import Count, Number, Record, Text, numbers
 
 FORMAT = 1
@@ -27,6 +28,7 @@ class _Entity(_Word):
     label: str | None = None
     words: list[_Word] = []
     score: Number = 1.0
+    issuer: Number = 0.0
 
 
 class _Link(Record):
@@ -44,6 +46,7 @@ class _Page(Record):
     angle: Number = 0.0
     entities: list[_Entity]
     links: list[_Link] = []
+    tables: list[native_tables.StoredTable] = []
     words: list[_Word] = []
 
 
@@ -54,9 +57,10 @@ def _words(words: list[_Word]) -> tuple[Word, ...]:
 def parse(data: Any) -> Form:
     page = _Page.model_validate(data)
     return Form(
-        tuple(Entity(e.id, e.text, e.box, e.label, _words(e.words), e.score) for e in page.entities),
+        tuple(Entity(e.id, e.text, e.box, e.label, _words(e.words), e.score, e.issuer) for e in page.entities),
         tuple(Link(link.parent, link.child, link.score) for link in page.links),
         _words(page.words),
+        tables=native_tables.parse(page.tables, {entity.id for entity in page.entities}),
         **page.model_dump(include={"source", "page", "name", "size", "angle"}),
     )
 
@@ -71,6 +75,10 @@ def _dump_words(words: Iterable[Word]) -> list[dict[str, Any]]:
     return [{"text": word.text, "box": numbers(word.box)} for word in words]
 
 
+def _issuer(entity: Entity) -> dict[str, float]:
+    return {"issuer": round(entity.issuer, 4)} if entity.issuer >= 1e-4 else {}
+
+
 def dump(form: Form) -> dict[str, Any]:
     def brief(entity: Entity) -> dict[str, Any]:
         return _plain({"id": entity.id, "text": entity.text, "box": entity.box, "score": entity.score})
@@ -81,7 +89,8 @@ def dump(form: Form) -> dict[str, Any]:
         "angle": form.angle,
         "pairs": [_plain(pair._asdict()) for pair in pairs(form)],
         "unlinked_values": [brief(entity) for entity in unlinked_values(form)],
-        "entities": [brief(e) | {"label": e.label, "words": _dump_words(e.words)} for e in form.entities],
+        "tables": native_tables.dump(form),
+        "entities": [brief(e) | {"label": e.label, "words": _dump_words(e.words)} | _issuer(e) for e in form.entities],
         "links": [_plain({"parent": link.parent, "child": link.child, "score": link.score}) for link in form.links],
         "words": _dump_words(form.words),
     }

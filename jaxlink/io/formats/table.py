@@ -11,7 +11,7 @@ from PIL.Image import Image
 from jaxlink.document.form import Form
 from jaxlink.errors import JaxlinkError, gathered
 from jaxlink.io import image, ocr
-from jaxlink.io.formats import containers, funsd, native, paddle, sibr, tesseract, textract
+from jaxlink.io.formats import containers, funsd, native, paddle, sibr, tesseract, textract, xlsx
 from jaxlink.io.formats.label_studio import export, tasks
 from jaxlink.io.formats.schema import json_line
 from jaxlink.io.options import OutputFormat
@@ -46,8 +46,12 @@ class Writer(NamedTuple):
     encoding: str = "utf-8"
     file_per_page: bool = False
     companion: Companion | None = None
+    pack: Callable[[Iterable[str]], bytes] | None = None
+    """For a binary format, what makes its file of the rendered pages."""
 
     def file(self, pages: Iterable[str]) -> bytes:
+        if self.pack:
+            return self.pack(pages)
         return (self.opening + self.between.join(pages) + self.closing).encode(self.encoding, "backslashreplace")
 
 
@@ -86,6 +90,7 @@ WRITERS: dict[OutputFormat, Writer] = {
     "json": Writer(".jsonl", lambda form: json_line(native.dump(form))),
     # Excel needs the byte-order mark to read a CSV as UTF-8.
     "csv": Writer(".csv", native.dump_csv, native.dump_csv(None), encoding="utf-8-sig"),
+    "xlsx": Writer(".xlsx", xlsx.render, pack=xlsx.pack),
     "funsd": Writer(".json", lambda form: json_line(funsd.dump(form)), file_per_page=True),
     "label-studio": Writer(
         ".json",
