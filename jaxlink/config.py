@@ -13,6 +13,7 @@ from jaxlink.errors import JaxlinkError, blaming
 
 Share = Annotated[float, Field(ge=0, lt=1)]
 PAPER_RULES = ("distance", "interference", "standardization")
+GRAPHICS_RULES = ("ruling", "cell", "caption")
 
 
 class Section(BaseModel):
@@ -27,6 +28,7 @@ class GraphConfig(Section):
     class_filter: Literal["none", "zero", "remove", "directed"] = "none"
     scored: Literal["all", "directed"] = "all"
     geometry: bool = True
+    graphics: bool = False
     siblings: bool = True
     node_features: tuple[str, ...] = ("characters", "spaces")
     rules: tuple[str, ...] = PAPER_RULES
@@ -46,6 +48,7 @@ class ModelConfig(Section):
     dropout: Share = 0.1
     residual: bool = True
     inherit: bool = False
+    roles: bool = False
     attention_sum: Literal["neighbours", "page"] = "neighbours"
     scorer_sees_edges: bool = True
     links: Literal["softmax", "balanced"] = "softmax"
@@ -63,6 +66,8 @@ class TrainingConfig(Section):
     augment: bool = True
     distort: bool = True
     recombine: bool = False
+    crop: bool = False
+    hide_graphics: Annotated[float, Field(ge=0, le=1)] = 0.0
     hide_labels: Annotated[float, Field(ge=0, le=1)] = 0.6
     validate_every: PositiveInt = 10
     checkpoint_every: PositiveInt = 10
@@ -136,6 +141,19 @@ class Config(Stage):
         linking = Stage(graph=self.graph, model=self.model, training=self.training)
         return {"linking": linking, "grouping": self.grouping}
 
+    def with_defaults(self, defaults: Mapping[str, Any]) -> "Config":
+        """With other values for some settings, unless they have been chosen."""
+        return self.rebased(Config(), Config()._merged(defaults))
+
+    def with_graphics(self) -> "Config":
+        """With both networks seeing graphics, as far as that has not been chosen otherwise."""
+
+        def seeing(rules: tuple[str, ...]) -> dict[str, Any]:
+            return {"graph": {"graphics": True, "rules": rules}, "training": {"hide_graphics": 0.2}}
+
+        grouping = seeing((*self.grouping.graph.rules, "ruling"))
+        return self.with_defaults(seeing((*self.graph.rules, *GRAPHICS_RULES)) | {"grouping": grouping})
+
     def for_tuning(self, pages: int) -> "Config":
         """The same networks, with a schedule for fine-tuning on so many pages. Fewer are seen more often."""
         if self.model.kind == "paper":
@@ -169,7 +187,9 @@ class Config(Stage):
 
     def rebased(self, defaults: "Config", base: "Config") -> "Config":
         """`base`, with the settings that were named for this config, or in which it differs from `defaults`."""
-        return base._merged(_merge(self._chosen, _changes(self.model_dump(), defaults.model_dump())))
+        config = base._merged(_merge(self._chosen, _changes(self.model_dump(), defaults.model_dump())))
+        config._chosen = self._chosen
+        return config
 
     def _choose(self, changes: Mapping[str, Any]) -> "Config":
         base, model = self, changes.get("model")

@@ -8,6 +8,7 @@ import jax.numpy as jnp
 
 import jaxlink
 from jaxlink import Entity, Form, Link, Word
+from jaxlink.document.form import Graphics
 from jaxlink.graph import packing
 from jaxlink.graph.edges import connect
 from jaxlink.models.logits import Logits
@@ -88,3 +89,18 @@ def pdf(content, annotations=(), page="", trailer=""):
     size = len(objects) + 1
     tail = f"xref\n0 {size}\n{table}trailer<</Size {size}/Root 1 0 R{trailer}>>\nstartxref\n{len(body)}\n%%EOF\n"
     return (body + tail).encode("latin-1")
+
+
+RULED = Form(
+    tuple(
+        Entity(number, text, (x, y, x + 40, y + 10))
+        for number, (text, x, y) in enumerate(
+            [("Name", 2, 2), ("City", 102, 2), ("Ada", 10, 16), ("A. B.", 10, 60), ("Signature", 2, 73)]
+        )
+    ),
+    graphics=Graphics(
+        lines=((0, 0, 200, 0), (0, 30, 200, 30), (0, 71, 90, 71), *((x, 0, x, 30) for x in (0, 100, 200))),
+        shades=((100, 0, 200, 30),),
+    ),
+)
+"""Two cells side by side, and a line to sign on with its key beneath."""

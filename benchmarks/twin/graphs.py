@@ -8,8 +8,8 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from jaxlink.training.examples import Targets
 from jaxlink.training.losses import shares_parent
+from jaxlink.training.targets import Targets
 
 
 class Graph(NamedTuple):

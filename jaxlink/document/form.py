@@ -174,7 +174,7 @@ class Form:
     tables: tuple[Table, ...] | None = field(default=None, repr=False, compare=False)
     """None where they are not known."""
     partial: bool = field(default=False, repr=False, compare=False)
-    """Whether links may be missing. Training then takes only `other` text to have no parent where it has no link."""
+    """Whether links may be missing. Training and scoring then pass over the parents of what is `undecided`."""
 
     def __post_init__(self) -> None:
         for name in ("entities", "links", "words"):
@@ -203,6 +203,11 @@ class Form:
         if self.words:
             return "words"
         return "labels" if all(entity.label in LABELS for entity in self.entities) else "entities"
+
+    def undecided(self) -> list[Entity]:
+        """The entities of a partial page that may have a parent, though no link says so."""
+        children = {link.child for link in self.links}
+        return [e for e in self.entities if e.label != "other" and e.id not in children] if self.partial else []
 
     def fixed_words(self) -> tuple[Word, ...]:
         """The words of its entities."""

@@ -92,11 +92,15 @@ def unit(boxes: Boxes) -> float:
     return height or _median_length((boxes[:, 2] - boxes[:, 0]).tolist()) or _median_length(spread) or 1.0
 
 
-def normalise(boxes: Boxes) -> Boxes:
-    """Boxes in text heights from the content's corner, on a grid, so that no unit or origin changes a bit of them."""
-    if not len(boxes):
+def normalise(boxes: Boxes, content: Float[np.ndarray, "content 4"] | None = None) -> Boxes:
+    """Boxes in text heights from the content's corner, on a grid, so that no unit or origin changes a bit of them.
+
+    The boxes are themselves the content, unless that is given.
+    """
+    content = boxes if content is None else content
+    if not (len(boxes) and len(content)):
         return boxes
-    scaled = (boxes - np.tile(boxes[:, :2].min(axis=0), 2)) / unit(boxes)
+    scaled = (boxes - np.tile(content[:, :2].min(axis=0), 2)) / unit(content)
     # The offset moves the rounding edge away from the simple fractions that pixel coordinates give.
     return np.floor(np.minimum(scaled, _FARTHEST) * _GRID + 0.4987) / _GRID
 

@@ -6,7 +6,10 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from jaxlink.document.form import LEVELS, Form, Given, Link
+import numpy as np
+
+from jaxlink.document import geometry
+from jaxlink.document.form import LEVELS, Entity, Form, Given, Link
 from jaxlink.errors import JaxlinkError, blaming
 from jaxlink.evaluation import metrics
 from jaxlink.io.scans import scan
@@ -81,15 +84,33 @@ def richest_level(forms: Sequence[Form]) -> Given:
 
 def outcomes(gold: Sequence[Form], predicted: Sequence[Form], given: Given) -> list[metrics.Outcome]:
     """Each page's result on the headline measure."""
+    predicted = list(map(_judged, gold, predicted))
     if given in ("words", "scan"):
         return list(map(metrics.match_pairs, gold, predicted))
     return [metrics.match_links(*page, "all") for page in zip(gold, predicted, strict=True)]
+
+
+def _judged(gold: Form, predicted: Form) -> Form:
+    """Without the links of which a partial page cannot tell whether they are right. Print is never a value."""
+    undecided = gold.undecided()
+    if not undecided:
+        return predicted
+    boxes, filled = geometry.as_array(e.box for e in undecided), np.array([e.label == "answer" for e in undecided])
+
+    def is_open(entity: Entity) -> bool:
+        left, top, right, bottom = entity.box
+        covers = geometry.shared_area(np.array(entity.box, float), boxes) >= (right - left) * (bottom - top) / 2
+        return bool((covers & (filled | (entity.label != "answer"))).any())
+
+    passed = {entity.id for entity in predicted.entities if is_open(entity)}
+    return replace(predicted, links=tuple(link for link in predicted.links if link.child not in passed))
 
 
 def score(gold: Sequence[Form], predicted: Sequence[Form], given: Given) -> Report:
     """Score predictions that stand in the same order as the gold pages."""
     by_text = given in ("words", "scan")
     pages = predicted if by_text else [_in_gold_ids(*page) for page in zip(gold, predicted, strict=True)]
+    pages = list(map(_judged, gold, pages))
     headline = outcomes(gold, pages, given)
     results = list(map(PageResult, gold, pages, headline))
     if by_text:

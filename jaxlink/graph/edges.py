@@ -11,7 +11,7 @@ from jaxtyping import Array, Bool, Float, Int
 
 from jaxlink.config import GraphConfig
 from jaxlink.errors import JaxlinkError
-from jaxlink.graph import candidates, features
+from jaxlink.graph import candidates, cells, features
 from jaxlink.graph.lexicon import SCALE
 from jaxlink.graph.packing import Pack
 from jaxlink.graph.rectangles import Rectangles
@@ -30,7 +30,7 @@ class Nodes(NamedTuple):
     layout: Float[Array, "nodes 4"]
     """Centre and size as shares of the page's content (Eq. 3)."""
     features: Float[Array, "nodes features"]
-    """Logarithms of the width, the height, and each of `graph.node_features`."""
+    """Logarithms of the width, the height, and each of `graph.node_features`; then any of the graphics."""
     labels: Int[Array, "nodes"]
 
 
@@ -62,12 +62,13 @@ def _nodes(pack: Pack, config: GraphConfig) -> Nodes:
     if unknown := [name for name in config.node_features if name not in page.features]:
         raise JaxlinkError(f"graph.node_features: there is no {unknown[0]!r}; there are {', '.join(page.features)}")
     sizes = [boxes.width, boxes.height]
+    numbers = jnp.log1p(jnp.stack([*sizes, *(page.features[name] for name in config.node_features)], axis=-1))
     return Nodes(
         characters=page.characters,
         meanings=page.meanings / SCALE,
         boxes=page.boxes,
         layout=jnp.stack([boxes.x, boxes.y, *sizes], axis=-1) / jnp.tile(pack.extent, 2),
-        features=jnp.log1p(jnp.stack([*sizes, *(page.features[name] for name in config.node_features)], axis=-1)),
+        features=jnp.hstack([numbers, 1 + cells.node_features(page)]) if config.graphics else numbers,
         labels=page.labels,
     )
 

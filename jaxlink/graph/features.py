@@ -3,6 +3,7 @@
 import jax.numpy as jnp
 from jaxtyping import Array, Float, Int
 
+from jaxlink.graph import cells
 from jaxlink.graph.nodes import UNKNOWN
 from jaxlink.graph.rectangles import Lengths, Rectangles, gaps, overlaps
 from jaxlink.graph.rules import Context, PerEdge, count
@@ -63,4 +64,7 @@ def ranks(child: Rectangles, parent: Rectangles, context: Context) -> list[PerEd
 
 
 def pair_geometry(child: Rectangles, parent: Rectangles, context: Context) -> Float[Array, "nodes k features"]:
-    return jnp.stack(offsets(child, parent) + ranks(child, parent, context), axis=-1)
+    columns = offsets(child, parent) + ranks(child, parent, context)
+    if context.config.graphics:
+        columns += cells.edge_features(child, parent, context.pack.nodes, context.parents)
+    return jnp.stack(columns, axis=-1)

@@ -1,6 +1,7 @@
 """Edge rules: one weight for each edge from a parent to a child. The paper's three are Eq. 5-8. All can be jitted."""
 
 from collections.abc import Callable, Mapping
+from functools import reduce
 from typing import NamedTuple
 
 import jax.numpy as jnp
@@ -8,6 +9,7 @@ from jaxtyping import Array, Bool, Float, Int
 
 from jaxlink.config import PAPER_RULES, GraphConfig
 from jaxlink.errors import JaxlinkError
+from jaxlink.graph.cells import Cells, nearness, parted, same_line
 from jaxlink.graph.nodes import LABEL_INDEX, UNKNOWN
 from jaxlink.graph.packing import Pack
 from jaxlink.graph.rectangles import Rectangles, centre_distance
@@ -31,6 +33,12 @@ class Context(NamedTuple):
     def labels(self) -> tuple[Int[Array, "nodes 1"], Int[Array, "nodes k"]]:
         """Those of the children, and those of their candidates."""
         return self.pack.nodes.labels[:, None], self.pack.nodes.labels[self.parents]
+
+    @property
+    def cells(self) -> tuple[Cells, Cells]:
+        """The ruling lines around the children, and those around their candidates."""
+        cells = Cells.of(self.pack.nodes)
+        return cells.take((..., None)), cells.take(self.parents)
 
     @property
     def rivals(self) -> Bool[Array, "nodes others k"]:
@@ -98,9 +106,30 @@ def classes(child: Rectangles, parent: Rectangles, context: Context) -> PerEdge:
     )
 
 
+def ruling(child: Rectangles, parent: Rectangles, context: Context) -> PerEdge:
+    """-1 for a link that crosses a ruling line, and -2 if it crosses both an upright and a level one."""
+    own, other = context.cells
+    across, down = parted(child, parent, own.walls, other.walls)
+    return -(across.astype(jnp.float32) + down)
+
+
+def cell(child: Rectangles, parent: Rectangles, context: Context) -> PerEdge:
+    """1 where one cell holds both ends."""
+    own, other = context.cells
+    return reduce(jnp.minimum, map(same_line, own.walls, other.walls))
+
+
+def caption(child: Rectangles, parent: Rectangles, context: Context) -> PerEdge:
+    """1 for a child that stands on a line with the parent just beneath it."""
+    own, other = context.cells
+    under = same_line(own.walls.bottom, other.walls.top) * ((own.start < parent.right) & (parent.left < own.end))
+    return under * nearness(parent.top - child.bottom)
+
+
 def built_in() -> dict[str, Rule]:
     """The rules that `graph.rules` can name. They are looked up on each call, so a replaced function takes effect."""
-    return {"distance": distance, "interference": interference, "standardization": standardization, "classes": classes}
+    paper = {"distance": distance, "interference": interference, "standardization": standardization}
+    return paper | {"classes": classes, "ruling": ruling, "cell": cell, "caption": caption}
 
 
 def _switched_off(child: Rectangles, parent: Rectangles, context: Context) -> PerEdge:

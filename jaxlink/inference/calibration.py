@@ -2,12 +2,13 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from operator import itemgetter
 from typing import NamedTuple
 
 import numpy as np
 from jaxtyping import Bool, Float
 
-from jaxlink.document.form import Form, Given, Link
+from jaxlink.document.form import Form, Given, Id, Link
 
 Probabilities = Float[np.ndarray, "links"]
 Verdicts = Bool[np.ndarray, "links"]
@@ -42,10 +43,22 @@ class Calibration(NamedTuple):
 
 
 def calibrate(pages: Sequence[Form], given: Sequence[Form], lines: Mapping[Given, tuple[float, float]]) -> list[Form]:
-    """The step that rescales each page's link scores, by the line for the level that the page was `given` at."""
+    """The step that rescales each page's link scores, by the line for the level that the page was `given` at.
+
+    A pair is of no use if its value is misread, so the score is then multiplied by OCR's confidence in the value.
+    """
     calibrated = []
     for page, before in zip(pages, given, strict=True):
         scores = Calibration(*lines.get(before.level, ())).apply(np.array([link.score for link in page.links], float))
-        links = (Link(link.parent, link.child, score) for link, score in zip(page.links, scores.tolist(), strict=True))
+        reading = _reading_confidence(page)
+        scaled = zip(page.links, scores.tolist(), strict=True)
+        links = (Link(link.parent, link.child, score * reading.get(link.child, 1)) for link, score in scaled)
         calibrated.append(replace(page, links=tuple(links)))
     return calibrated
+
+
+def _reading_confidence(page: Form) -> dict[Id, float]:
+    """For each value that OCR has read, the confidence in its least certain word."""
+    read = ((word.confidence, e.id) for e in page.entities if e.label == "answer" for word in e.words)
+    known = [(confidence, id) for confidence, id in read if confidence is not None]
+    return {id: confidence for confidence, id in sorted(known, key=itemgetter(0), reverse=True)}

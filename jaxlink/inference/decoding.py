@@ -25,6 +25,9 @@ class Scores(NamedTuple):
     labels: Float[np.ndarray, "nodes 4"]
     shared: Float[np.ndarray, "nodes k"]
     """For each candidate, the probability that it stands above the node under the same parent."""
+    roles: Float[np.ndarray, "nodes 3"]
+    grid: Float[np.ndarray, "nodes k 2"]
+    """These two are the probabilities of `Logits.roles` and `Logits.grid`, or zeros."""
 
 
 class Links(NamedTuple):

@@ -18,7 +18,7 @@ def group_words(pages: Sequence[Form], network: Network) -> list[Form]:
     loose = {index: tokens.cut(page.words, page.angle) for index, page in enumerate(pages) if page.words}
     context = {index: tokens.cut(pages[index].fixed_words(), pages[index].angle) for index in loose}
     length = network.architecture.graph.characters
-    encoded = [encode_tokens(loose[index] + context[index], length, network.lexicon) for index in loose]
+    encoded = [encode_tokens(loose[index] + context[index], pages[index], length, network.lexicon) for index in loose]
     grouped = list(pages)
     for index, (_, order), scores in zip(loose, encoded, network.score([page for page, _ in encoded]), strict=True):
         grouped[index] = _with_entities(pages[index], loose[index], order, scores)

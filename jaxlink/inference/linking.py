@@ -1,43 +1,55 @@
-"""The step that gives entities their labels and links."""
+"""The step that gives entities their labels and links, and a page its tables."""
 
 from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
 
-from jaxlink.document.form import LABELS, Entity, Form, Id, Link
-from jaxlink.document.geometry import Boxes
-from jaxlink.graph.nodes import encode_entities
-from jaxlink.inference import decoding
+from jaxlink.document.form import LABELS, Entity, Form, Link
+from jaxlink.document.ticks import is_tick_box
+from jaxlink.graph.nodes import LABEL_INDEX, UNKNOWN, Page, encode_entities
+from jaxlink.inference import agreement, decoding, tables
 from jaxlink.inference.network import Network
+from jaxlink.models.logits import ISSUER
 
 
 def link_entities(pages: Sequence[Form], network: Network, threshold: float) -> list[Form]:
     """Each page with uncalibrated links, and with a label for every entity that had none."""
     encoded = [encode_entities(page, network.architecture.graph.characters, network.lexicon) for page in pages]
-    linked = []
-    for page, (arrays, order), scores in zip(pages, encoded, network.score([a for a, _ in encoded]), strict=True):
-        nodes = [page.entities[index] for index in order]
-        labelled = _labelled(nodes, scores)
-        entities = tuple(labelled.get(entity.id, entity) for entity in page.entities)
-        linked.append(replace(page, entities=entities, links=_links(nodes, arrays.boxes, scores, threshold)))
-    return linked
+    scored = zip(pages, encoded, network.score([arrays for arrays, _ in encoded]), strict=True)
+    return [_decoded(page, arrays, order, scores, threshold) for page, (arrays, order), scores in scored]
 
 
-def _links(nodes: Sequence[Entity], boxes: Boxes, scores: decoding.Scores, threshold: float) -> tuple[Link, ...]:
-    """A link is right only if the words of both its ends were grouped rightly, so its score includes theirs."""
-    parents, children, probabilities = decoding.inherited(scores, decoding.links(scores, threshold), boxes)
-    grouping = np.array([entity.score for entity in nodes])
-    joint = probabilities * grouping[parents] * grouping[children]
-    found = zip(parents.tolist(), children.tolist(), joint.tolist(), strict=True)
-    return tuple(Link(nodes[parent].id, nodes[child].id, score) for parent, child, score in found)
-
-
-def _labelled(nodes: Sequence[Entity], scores: decoding.Scores) -> dict[Id, Entity]:
-    """The entities that had no label, each with its likeliest."""
-    guesses = zip(nodes, scores.labels.argmax(axis=1).tolist(), scores.labels.max(axis=1).tolist(), strict=True)
-    return {
-        e.id: Entity(e.id, e.text, e.box, LABELS[label], e.words, e.score * probability)
-        for e, label, probability in guesses
-        if e.label not in LABELS
+def _decoded(page: Form, arrays: Page, order: list[int], scores: decoding.Scores, threshold: float) -> Form:
+    nodes = [page.entities[index] for index in order]
+    proposed = decoding.inherited(scores, decoding.links(scores, threshold), arrays.boxes)
+    chances = _label_probabilities(nodes, arrays, scores)
+    grids = tables.find(scores, arrays.boxes)
+    for grid in grids:
+        proposed = tables.reconciled(proposed, grid, chances.argmax(axis=1) == LABEL_INDEX["answer"])
+    labels, links = agreement.decide(chances, arrays.labels != UNKNOWN, proposed)
+    issuers = scores.roles[:, ISSUER].astype(float).round(2).tolist()
+    decided = zip(nodes, labels.tolist(), chances[np.arange(len(nodes)), labels].tolist(), issuers, strict=True)
+    labelled = {
+        e.id: Entity(e.id, e.text, e.box, LABELS[label], e.words, e.score * chance, issuer)
+        for e, label, chance, issuer in decided
+        if issuer or e.label not in LABELS
     }
+    entities = tuple(labelled.get(entity.id, entity) for entity in page.entities)
+    found = tuple(grid.table([entity.id for entity in nodes]) for grid in grids) if scores.roles.any() else None
+    return replace(page, entities=entities, links=_links(nodes, links), tables=found)
+
+
+def _label_probabilities(nodes: Sequence[Entity], arrays: Page, scores: decoding.Scores) -> agreement.Preferences:
+    """A given label is certain. So is a tick box's, which is by definition the value of its option."""
+    ticks = np.array([is_tick_box(entity.text) for entity in nodes], bool)
+    certain = np.where(ticks & (arrays.labels == UNKNOWN), LABEL_INDEX["answer"], arrays.labels)[:, None]
+    return np.where(certain == UNKNOWN, scores.labels, certain == np.arange(len(LABELS))[None])
+
+
+def _links(nodes: Sequence[Entity], links: decoding.Links) -> tuple[Link, ...]:
+    """A link is right only if the words of both its ends were grouped rightly, so its score includes theirs."""
+    grouping = np.array([entity.score for entity in nodes])
+    joint = links.probabilities * grouping[links.parents] * grouping[links.children]
+    found = zip(links.parents.tolist(), links.children.tolist(), joint.tolist(), strict=True)
+    return tuple(Link(nodes[parent].id, nodes[child].id, score) for parent, child, score in found)

@@ -18,6 +18,7 @@ from jaxlink.graph.nodes import Page
 from jaxlink.inference import traces
 from jaxlink.inference.decoding import Scores
 from jaxlink.models.architecture import BUILT_IN, Architecture, Params
+from jaxlink.models.logits import ROLES
 
 _TRACING = threading.Lock()
 _SMALL_PACKS = (32, 64, 96, 128)
@@ -51,7 +52,9 @@ def probabilities(params: Params, graph: jraph.GraphsTuple, architecture: Archit
     best = jnp.zeros_like(links) if logits.parent is None else jax.nn.softmax(logits.parent)[:, :-1]
     labels = jnp.zeros((len(links), len(LABELS))) if logits.labels is None else jax.nn.softmax(logits.labels)
     shared = jnp.zeros_like(links) if logits.shared is None else jax.nn.sigmoid(logits.shared)
-    return edges.scored_parents(graph), links, best, labels, shared
+    roles = jnp.zeros((len(links), ROLES)) if logits.roles is None else jax.nn.sigmoid(logits.roles)
+    grid = jnp.zeros((*links.shape, 2)) if logits.grid is None else jax.nn.sigmoid(logits.grid)
+    return edges.scored_parents(graph), links, best, labels, shared, roles, grid
 
 
 @lru_cache(256)

@@ -16,7 +16,7 @@ from jaxlink.graph import edges, packing
 from jaxlink.graph.lexicon import EMPTY, Lexicon
 from jaxlink.graph.nodes import UNKNOWN, encode
 from jaxlink.graph.rules import Rule
-from jaxlink.models.logits import Logits
+from jaxlink.models.logits import ROLES, Logits
 from jaxlink.system import live_code
 
 if TYPE_CHECKING:
@@ -109,7 +109,7 @@ def _shapes(architecture: Architecture, meanings: int) -> tuple[Logits, Params]:
 def _check_output(logits: Any, nodes: int, k: int) -> None:
     if not isinstance(logits, Logits):
         raise JaxlinkError(f"the module must return jaxlink.models.logits.Logits, not {type(logits).__name__}")
-    wanted = {"links": k, "parent": k + 1, "labels": UNKNOWN, "shared": k}
+    wanted = {"links": [k], "parent": [k + 1], "labels": [UNKNOWN], "shared": [k], "roles": [ROLES], "grid": [k, 2]}
     for name, found in logits._asdict().items():
-        if found is not None and found.shape != (nodes, wanted[name]):
-            raise JaxlinkError(f"the module's Logits.{name} has the shape {found.shape}, not {(nodes, wanted[name])}")
+        if found is not None and found.shape != (nodes, *wanted[name]):
+            raise JaxlinkError(f"the module's Logits.{name} has the shape {found.shape}, not {(nodes, *wanted[name])}")

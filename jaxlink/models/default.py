@@ -10,7 +10,7 @@ from jaxlink.models.attention import EdgeAttention, SiblingAttention
 from jaxlink.models.dropout import Dropout
 from jaxlink.models.embeddings import CharacterEmbedding, TextConvolution, character_mean, sinusoids
 from jaxlink.models.heads import LinkHead
-from jaxlink.models.logits import Logits
+from jaxlink.models.logits import ROLES, Logits
 
 FINEST = 12.0
 """Coarse on purpose: fine positions let a network memorise its pages, and the edges hold the exact offsets."""
@@ -39,7 +39,9 @@ class DefaultModel(nn.Module):
             if layer and graph.edges.siblings.size:
                 edges = SiblingAttention(name=f"siblings_{layer}")(edges, graph)
         nodes = nn.LayerNorm(name="norm")(nodes)
-        logits = LinkHead(config.edge_width, config.links == "softmax", shared=config.inherit, name="links")(
-            nodes, edges, graph
+        softmax = config.links == "softmax"
+        head = LinkHead(config.edge_width, softmax, shared=config.inherit, grid=config.roles, name="links")
+        return head(nodes, edges, graph)._replace(
+            labels=nn.Dense(len(LABELS), name="labels")(nodes),
+            roles=nn.Dense(ROLES, name="roles")(nodes) if config.roles else None,
         )
-        return logits._replace(labels=nn.Dense(len(LABELS), name="labels")(nodes))

@@ -43,4 +43,5 @@ class TextConvolution(nn.Module):
 
     @nn.compact
     def __call__(self, embedded: Float[Array, "nodes characters features"]) -> Float[Array, "nodes width"]:
-        return nn.Dense(self.width, use_bias=False, name="filters")(fast_ops.windows_of_three(embedded)).max(axis=1)
+        responses = nn.Dense(self.width, use_bias=False, name="filters")(fast_ops.windows_of_three(embedded))
+        return responses.max(axis=1)

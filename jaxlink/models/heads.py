@@ -25,13 +25,15 @@ class LinkHead(nn.Module):
     """Skip the edges that are not scored, which pays where the head is wide and a filter has removed most."""
     shared: bool = False
     """Also say which candidates are siblings, for `decoding.inherited`."""
+    grid: bool = False
+    """Also say which candidates are in the same row or column of a table."""
 
     @nn.compact
     def __call__(
         self, nodes: Float[Array, "nodes features"], edges: Float[Array, "edges _"] | None, graph: jraph.GraphsTuple
     ) -> Logits:
         parent, child = Ends(self.width, name="ends")(nodes)
-        kernel, outputs = nn.initializers.lecun_normal(), 1 + int(self.softmax) + int(self.shared)
+        kernel, outputs = nn.initializers.lecun_normal(), 1 + self.softmax + 2 * self.grid + self.shared
         own = None if edges is None else self.param("own", kernel, (edges.shape[1], self.width))
         out, bias = (
             self.param("out", kernel, (self.width, outputs)),
@@ -45,10 +47,11 @@ class LinkHead(nn.Module):
         scores = _in_chunks(score, graph.edges.scored, outputs) if self.sparse else score(slice(None))
         scores = scores.reshape(len(nodes), -1, outputs)
         shared = scores[..., -1] + _PRIOR if self.shared else None
+        grid = scores[..., 1 + self.softmax : 3 + self.softmax] if self.grid else None
         if not self.softmax:
-            return Logits(scores[..., 0], shared=shared).masked(graph)
+            return Logits(scores[..., 0], shared=shared, grid=grid).masked(graph)
         competing = jnp.hstack([scores[..., 1], nn.Dense(1, name="orphan")(nodes)])
-        return Logits(scores[..., 0] + _PRIOR, competing, shared=shared).masked(graph)
+        return Logits(scores[..., 0] + _PRIOR, competing, shared=shared, grid=grid).masked(graph)
 
 
 def _in_chunks(

@@ -8,6 +8,8 @@ from jaxtyping import Array, Float
 
 EXCLUDED = -1e9
 """The score of an edge that is not there. It is finite because a softmax over nothing but -inf is NaN."""
+CELL, COLUMN_HEADER, ISSUER, ROLES = range(4)
+"""The columns of `Logits.roles`, and their number."""
 
 
 class Logits(NamedTuple):
@@ -19,6 +21,10 @@ class Logits(NamedTuple):
     """For a softmax over `LABELS`."""
     shared: Float[Array, "nodes k"] | None = None
     """For a sigmoid: does this candidate stand above the node, under one of its parents?"""
+    roles: Float[Array, "nodes 3"] | None = None
+    """For sigmoids: is the node in a table, is it a column's header there, and does it name the document's issuer?"""
+    grid: Float[Array, "nodes k 2"] | None = None
+    """For sigmoids: if both are in tables, is this candidate in the node's row, and is it in its column?"""
 
     def masked(self, graph: jraph.GraphsTuple) -> "Logits":
         """With the edges that are not scored ruled out."""
@@ -28,4 +34,5 @@ class Logits(NamedTuple):
             links=jnp.where(scored, self.links, EXCLUDED),
             parent=None if self.parent is None else jnp.where(or_none, self.parent, EXCLUDED),
             shared=None if self.shared is None else jnp.where(scored, self.shared, EXCLUDED),
+            grid=None if self.grid is None else jnp.where(scored[..., None], self.grid, EXCLUDED),
         )

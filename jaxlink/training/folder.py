@@ -22,6 +22,8 @@ class Recipe(Section):
     seed: int
     data: str
     """The fingerprint of the pages."""
+    generator: int = 0
+    """The edition of the generator, if it drew any of them. Runs of the first edition have 0 too."""
     init: str | None
     """The digest of the weights that it started from."""
     module: str | None = None
@@ -80,5 +82,7 @@ def _check_resumable(folder: Path, before: Recipe, recipe: Recipe, resume: bool)
         raise JaxlinkError(
             f"cannot be resumed with another {', '.join(settings)}; leave out --config and --set to keep its own"
         )
-    if changed := [key for key, value in recipe if getattr(before, key) != value]:
+    # The pages of an earlier generator cannot be drawn again, so such a run goes on with today's.
+    free = ("generator", "data") if before.generator < recipe.generator else ()
+    if changed := [key for key, value in recipe if getattr(before, key) != value and key not in free]:
         raise JaxlinkError(f"cannot be resumed with another {' and '.join(changed)}; see its {_RECIPE}")

@@ -1,6 +1,9 @@
 """The model that a run starts from."""
 
+from collections.abc import Sequence
+
 from jaxlink.config import Config
+from jaxlink.document.form import Form
 from jaxlink.errors import JaxlinkError
 from jaxlink.graph.lexicon import EMPTY, Lexicon
 from jaxlink.inference.linker import Linker, architecture_of
@@ -17,15 +20,27 @@ def config_for_outputs(config: Config, custom: Custom, init: Linker | None = Non
     logits, _ = architecture_of("linking", config, custom).shapes(meanings)
     links = "balanced" if logits.parent is None else "softmax"
     settings = [f"model.links={links}", f"model.inherit={logits.shared is not None}"]
+    settings += [f"model.roles={logits.roles is not None}"]
     if logits.labels is None:
         settings += ["training.hide_labels=0", "grouping.training.epochs=0"]
     return config.updated(None, settings)
 
 
 def _with_parts_of(trained: Config, config: Config) -> Config:
-    """A trained network has weights for its own heads and rules, which need not be today's defaults."""
-    rules = trained.graph.rules if config.graph.rules == Config().graph.rules else config.graph.rules
-    return config.updated(None, [f"model.inherit={trained.model.inherit}", f"graph.rules={list(rules)}"])
+    """A trained network has weights for its own inputs, rules and heads, which need not be today's defaults."""
+    parts = {"graph": {"graphics", "rules"}, "model": {"inherit", "roles"}}
+    return config.with_defaults(
+        trained.model_dump(include=parts) | {"grouping": trained.grouping.model_dump(include=parts)}
+    )
+
+
+def config_for_pages(config: Config, forms: Sequence[Form]) -> Config:
+    """A new default model sees graphics and finds tables if its pages have them."""
+    if config.model.kind == "paper":
+        return config
+    if any(form.graphics for form in forms) and config.with_graphics().graph.graphics:
+        config = config.with_graphics()
+    return config.with_defaults({"model": {"roles": any(form.tables for form in forms)}})
 
 
 def initial_model(

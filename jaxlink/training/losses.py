@@ -9,13 +9,15 @@ from jaxtyping import Array, Bool, Float
 from jaxlink.graph.nodes import UNKNOWN
 from jaxlink.graph.rectangles import Rectangles, stands_above
 from jaxlink.models.logits import Logits
-from jaxlink.training.examples import Targets
+from jaxlink.training.targets import Targets
 
 Scalar = Float[Array, ""]
 
 LABEL_WEIGHT = 0.5
 LABEL_SMOOTHING = 0.05
 SHARED_WEIGHT = 0.15
+ROLE_WEIGHT = 0.5
+GRID_WEIGHT = 0.15
 
 
 def _mean(values: Float[Array, "*items"], counted: Bool[Array, "*items"]) -> Scalar:
@@ -43,15 +45,23 @@ def shares_parent(graph: jraph.GraphsTuple, targets: Targets) -> Bool[Array, "no
     return shared & stands_above(boxes.take(candidates), nodes)
 
 
+def shares_line(graph: jraph.GraphsTuple, targets: Targets) -> tuple[Bool[Array, "nodes k 2"], Bool[Array, "nodes k"]]:
+    """Whether each candidate is in the node's row of a table, and in its column; and whether both are cells at all."""
+    places = jnp.asarray(targets.places)
+    own, other = places[:, None], places[graph.senders.reshape(len(places), -1)]
+    overlap = (own[..., 1:3] < other[..., 3:]) & (other[..., 1:3] < own[..., 3:])
+    return overlap & (own[..., :1] == other[..., :1]), (own[..., 0] >= 0) & (other[..., 0] >= 0)
+
+
 def total(logits: Logits, graph: jraph.GraphsTuple, targets: Targets) -> Scalar:
-    scored, nodes = graph.edges.scored.reshape(logits.links.shape), jraph.get_node_padding_mask(graph)
+    scored, nodes = graph.edges.scored.reshape(logits.links.shape), jnp.asarray(targets.known) > 0
     linked = scored & (graph.senders.reshape(*scored.shape, 1) == targets.parents[:, None]).any(axis=-1)
 
     def binary(scores: Float[Array, "nodes k"], wanted: Bool[Array, "nodes k"]) -> Scalar:
         return _mean(optax.sigmoid_binary_cross_entropy(scores, wanted).sum(axis=1, where=scored), nodes)
 
     if logits.parent is None:
-        loss = balanced(logits.links, linked, scored)
+        loss = balanced(logits.links, linked, scored & nodes[:, None])
     else:
         loss = binary(logits.links, linked) + _mean(competing(logits.parent, linked), nodes)
     if logits.shared is not None:
@@ -60,4 +70,11 @@ def total(logits: Logits, graph: jraph.GraphsTuple, targets: Targets) -> Scalar:
         wanted = optax.smooth_labels(jax.nn.one_hot(targets.labels, UNKNOWN), LABEL_SMOOTHING)
         hidden = (graph.nodes.labels == UNKNOWN) & (targets.labels != UNKNOWN)
         loss += LABEL_WEIGHT * _mean(optax.softmax_cross_entropy(logits.labels, wanted), hidden)
+    if logits.roles is not None:
+        each = optax.sigmoid_binary_cross_entropy(logits.roles, targets.roles == 1)
+        loss += ROLE_WEIGHT * _mean(each.sum(axis=1), targets.roles[:, 0] >= 0)
+    if logits.grid is not None:
+        wanted, cells = shares_line(graph, targets)
+        each = optax.sigmoid_binary_cross_entropy(logits.grid, wanted).sum(axis=2)
+        loss += GRID_WEIGHT * _mean(each.sum(axis=1, where=cells & scored), targets.roles[:, 0] >= 0)
     return loss

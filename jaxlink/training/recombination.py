@@ -66,6 +66,6 @@ def swap_texts(examples: Sequence[Example], random: np.random.Generator) -> list
     swapped = (random.random(len(keys)) < shares) & (nodes.labels != UNKNOWN)
     donors = np.where(swapped, order[random.integers(first, end)], np.arange(len(keys)))
     return [
-        example._replace(page=nodes.take(own)._replace(boxes=example.page.boxes))
-        for example, own in zip(examples, np.split(donors, np.cumsum(sizes)[:-1]), strict=True)
+        Example(nodes.take(own)._replace(boxes=page.boxes, borders=page.borders, style=page.style), targets)
+        for (page, targets), own in zip(examples, np.split(donors, np.cumsum(sizes)[:-1]), strict=True)
     ]

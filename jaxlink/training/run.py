@@ -12,6 +12,7 @@ import flax.linen as nn
 import jax
 
 from jaxlink.config import Config
+from jaxlink.datasets import synthetic
 from jaxlink.document.form import Form
 from jaxlink.graph.rules import Rule
 from jaxlink.inference.linker import Linker
@@ -22,7 +23,7 @@ from jaxlink.system.storage import write_whole
 from jaxlink.training import data, devices, examples, loop, progress, validation
 from jaxlink.training.batches import Batches
 from jaxlink.training.folder import COMPARISON, Recipe, claimed, stored_recipe
-from jaxlink.training.initialisation import config_for_outputs, initial_model
+from jaxlink.training.initialisation import config_for_outputs, config_for_pages, initial_model
 from jaxlink.training.progress import Listener, Record
 
 Datasets = Mapping[str, Sequence[Form]]
@@ -80,16 +81,19 @@ def train(
 
 @root_logger_kept()  # Orbax's threads can log after a checkpoint has been written.
 def execute(run: Run, datasets: Datasets, config: Config, seed: int | None, listener: Listener | None) -> Linker:
-    """`train`, with exactly these settings."""
+    """`train`, with settings that are already those of any run that is resumed."""
     stored = run.stored()  # Every host must ask, whatever it was given.
     if seed is None:
         seed = stored.seed if stored else 0
     pages, config = data.prepare(datasets, config.data), config_for_outputs(config, run.custom, run.init)
+    if not (stored or run.init or run.custom.module):
+        config = config_for_pages(config, [form for part in pages.training for form in part.forms])
     linker = initial_model(config, run.custom, seed, pages.sources, run.init)
     recipe = Recipe(
         config=config,
         seed=seed,
         data=pages.fingerprint(),
+        generator=synthetic.EDITION if "synthetic" in datasets else 0,
         init=checkpoint.digest(run.init.weights) if run.init else None,
         module=linker.card.custom_module,
         rules=linker.card.custom_rules,

@@ -11,7 +11,7 @@ import optax
 from jaxlink.config import TrainingConfig
 from jaxlink.models.architecture import Architecture, Params
 from jaxlink.training import devices, losses
-from jaxlink.training.examples import Targets
+from jaxlink.training.targets import Targets
 
 MOMENTS = (0.9, 0.999)
 _PRODUCTS = {"float32": None, "bfloat16": "BF16_BF16_F32"}

@@ -1,12 +1,13 @@
 """What held-out pages decide: the scores of a run, the threshold of a balanced loss, and calibration."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 import jax
 
 from jaxlink.config import Config
-from jaxlink.document.form import Form, Given
+from jaxlink.document.form import Entity, Form, Given
 from jaxlink.evaluation import metrics, scoring
 from jaxlink.inference.calibration import Calibration
 from jaxlink.inference.linker import Linker
@@ -87,7 +88,13 @@ def blended(start: Weights, tuned: Linker, forms: Sequence[Form]) -> Linker:
     return at(next(share for share in _BLENDS if _CLEARLY_FEWER * found[share] <= min(found.values())))
 
 
+def _surely_read(entity: Entity) -> Entity:
+    return replace(entity, words=tuple(replace(word, confidence=None) for word in entity.words))
+
+
 def calibrated(linker: Linker, forms: Sequence[Form]) -> Linker:
+    """Gold texts are taken as they were read, so the fit must not see OCR's doubt, which is multiplied in later."""
+    forms = [replace(form, entities=tuple(map(_surely_read, form.entities))) for form in forms]
     linker = with_threshold(_with_card(linker, calibration={}), forms)
     lines = {
         given: Calibration.fit(*metrics.pooled(_outcomes(linker, forms, given))[:2]) for given in _all_levels(linker)

@@ -5,9 +5,8 @@ from jaxlink.inference import decoding
 
 
 def scores(parents, links, best, shared=()):
-    return decoding.Scores(
-        np.array(parents), np.array(links), np.array(best), np.zeros((len(parents), 4)), np.array(shared)
-    )
+    labels, roles, grid = np.zeros((len(parents), 4)), np.zeros((len(parents), 3)), np.zeros((*np.shape(parents), 2))
+    return decoding.Scores(np.array(parents), np.array(links), np.array(best), labels, np.array(shared), roles, grid)
 
 
 def test_decoding_takes_the_likeliest_parent_and_any_sure_second():

@@ -17,6 +17,7 @@ from tests.making import PAPER, SMALL, SMALL_PAPER, TINY, OwnModule, ends, graph
 
 MODELS = {
     "default": (TINY, ["model.layers=2"], BUILT_IN),
+    "graphics": (TINY, ["graph.graphics=true", "model.roles=true", "graph.rules=['ruling', 'cell']"], BUILT_IN),
     "paper": (PAPER, SMALL_PAPER, BUILT_IN),
     "own": (TINY, [], Custom(OwnModule())),
 }
@@ -52,7 +53,7 @@ def test_jit_equals_eager(linker):
 
 
 def test_batch_mates_and_padding_change_nothing(linker, forms, monkeypatch):
-    pages, packs, pack = [SMALL, *sorted(forms, key=lambda form: len(form.entities))[:3]], [], packing.pack
+    pages, packs, pack = [SMALL, *(replace(f, entities=f.entities[:30], links=()) for f in forms[:3])], [], packing.pack
     alone = [linker.predict(page) for page in pages]
     monkeypatch.setattr(network, "_SMALL_PACKS", ())
     monkeypatch.setattr(packing, "pack", lambda *arguments: packs.append(pack(*arguments)) or packs[-1])

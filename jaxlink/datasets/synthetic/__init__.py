@@ -54,6 +54,9 @@ _KINDS = [
 ]
 _LONG = (ledger, register)
 
+EDITION = 2
+"""Raised by each release that draws other pages, so that a stored run on them can still be resumed."""
+
 
 def generate(pages: int, seed: int | str = 0) -> list[Form]:
     """The same seed gives the same pages, and fewer pages are a prefix of more. A page's name ends in its language."""

@@ -1,0 +1,141 @@
+"""A page's tables, from what the network says of each node's role and of its neighbours' rows and columns."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+from jaxtyping import Bool, Float, Int
+
+from jaxlink.document.form import Cell, Id, Table
+from jaxlink.document.geometry import Boxes
+from jaxlink.inference.clustering import average_linkage
+from jaxlink.inference.decoding import Links, Scores
+from jaxlink.models.logits import CELL, COLUMN_HEADER
+
+_SUREST = 1e-3
+_FEWEST_CELLS = 3
+
+
+class Grid(NamedTuple):
+    """One table, as the places of some of the page's nodes."""
+
+    nodes: Int[np.ndarray, "cells"]
+    starts: Int[np.ndarray, "cells 2"]
+    """Each cell's first row and column."""
+    ends: Int[np.ndarray, "cells 2"]
+    """The row and the column after its last."""
+    header_rows: int
+    confidences: Float[np.ndarray, "cells"]
+
+    def table(self, ids: Sequence[Id]) -> Table:
+        places = np.column_stack([self.nodes, self.starts, self.ends - self.starts]).tolist()
+        cells = tuple(Cell(ids[node], *place) for node, *place in places)
+        return Table(cells, self.header_rows, float(self.confidences.mean()))
+
+
+class _Votes(NamedTuple):
+    """Edges between cells, with the log odds that their ends share a row, and that they share a column."""
+
+    ends: Int[np.ndarray, "edges 2"]
+    odds: Float[np.ndarray, "edges 2"]
+
+    def among(self, nodes: Int[np.ndarray, "cells"]) -> "_Votes":
+        """With the ends counted within `nodes`, which are sorted."""
+        inside = np.isin(self.ends, nodes).all(axis=1)
+        return _Votes(np.searchsorted(nodes, self.ends[inside]), self.odds[inside])
+
+
+def find(scores: Scores, boxes: Boxes) -> list[Grid]:
+    """Cells are clustered into rows and into columns, and the rows that have columns in common make a table."""
+    is_cell = scores.roles[:, CELL] > 0.5
+    if is_cell.sum() < _FEWEST_CELLS:
+        return []
+    votes, centres = _votes(scores, is_cell), (boxes[:, [1, 0]] + boxes[:, [3, 2]]) / 2
+    lines = np.column_stack([average_linkage(len(boxes), votes.ends, odds) for odds in votes.odds.T])
+    tables = _tables(np.flatnonzero(is_cell), lines, centres, scores.roles[:, COLUMN_HEADER])
+    grids = (_grid(own, lines[own], centres[own], scores.roles[own], votes.among(own)) for own in tables)
+    found = [grid for grid in grids if grid.starts[:, 1].any() and grid.starts[:, 0].max() >= grid.header_rows]
+    return sorted(found, key=lambda grid: grid.nodes[0])
+
+
+def _votes(scores: Scores, is_cell: Bool[np.ndarray, "nodes"]) -> _Votes:
+    real = scores.parents != np.arange(len(is_cell))[:, None]
+    nodes, places = np.nonzero(is_cell[:, None] & is_cell[scores.parents] & real)
+    chances = scores.grid[nodes, places].astype(float).clip(_SUREST, 1 - _SUREST)
+    return _Votes(np.column_stack([nodes, scores.parents[nodes, places]]), np.log(chances / (1 - chances)))
+
+
+def _means(groups: Int[np.ndarray, "items"], values: Float[np.ndarray, "items"]) -> Float[np.ndarray, "groups"]:
+    return np.bincount(groups, values) / np.maximum(np.bincount(groups), 1)
+
+
+def _numbered(lines: Int[np.ndarray, "cells"], centres: Float[np.ndarray, "cells"]) -> Int[np.ndarray, "cells"]:
+    """Rows or columns, numbered from 0 by where their cells lie."""
+    lines = np.unique(lines, return_inverse=True)[1]
+    return np.argsort(np.argsort(_means(lines, centres), kind="stable"))[lines]
+
+
+def _tables(
+    cells: Int[np.ndarray, "cells"],
+    lines: Int[np.ndarray, "nodes 2"],
+    centres: Float[np.ndarray, "nodes 2"],
+    heads: Float[np.ndarray, "nodes"],
+) -> Iterator[Int[np.ndarray, "_"]]:
+    """The nodes of each table. A row of headers beneath other rows starts a new one."""
+    count = len(lines)
+    connected = average_linkage(2 * count, lines[cells] + (0, count), np.ones(len(cells)))[lines[cells, 0]]
+    for own in (cells[connected == name] for name in np.unique(connected)):
+        rows = _numbered(lines[own, 0], centres[own, 0])
+        parts = np.cumsum(np.diff(_means(rows, heads[own]).round(), prepend=1) > 0)[rows]
+        yield from (own[parts == part] for part in np.flatnonzero(np.bincount(parts) >= _FEWEST_CELLS))
+
+
+def _grid(
+    nodes: Int[np.ndarray, "cells"],
+    lines: Int[np.ndarray, "cells 2"],
+    centres: Float[np.ndarray, "cells 2"],
+    roles: Float[np.ndarray, "cells roles"],
+    votes: _Votes,
+) -> Grid:
+    places = np.column_stack([_numbered(lines[:, axis], centres[:, axis]) for axis in range(2)])
+    header_rows = int(_means(places[:, 0], roles[:, COLUMN_HEADER]).round().cumprod().sum())
+    columns = _span(places[:, 1], votes.ends, votes.odds[:, 1])
+    starts, ends = np.column_stack([places[:, 0], columns[0]]), np.column_stack([places[:, 0] + 1, columns[1]])
+    a, b = votes.ends.T
+    shared = (starts[a] < ends[b]) & (starts[b] < ends[a])
+    agreement = np.ones(len(nodes))
+    np.minimum.at(agreement, a, (1 / (1 + np.exp(np.where(shared, -votes.odds, votes.odds)))).prod(axis=1))
+    return Grid(nodes, starts, ends, header_rows, roles[:, CELL] * np.sqrt(agreement))
+
+
+def _span(
+    columns: Int[np.ndarray, "cells"], ends: Int[np.ndarray, "edges 2"], odds: Float[np.ndarray, "edges"]
+) -> tuple[Int[np.ndarray, "cells"], Int[np.ndarray, "cells"]]:
+    """Each cell's first column and the one after its last: it reaches into each next column that votes for it."""
+    tally, cells = np.zeros((len(columns), columns.max() + 2)), np.arange(len(columns))
+    np.add.at(tally, (ends, columns[ends[:, ::-1]]), odds[:, None])
+    first, after = columns.copy(), columns + 1
+    while (grows := tally[cells, first - 1] > 0).any():
+        first -= grows
+    while (grows := tally[cells, after] > 0).any():
+        after += grows
+    return first, after
+
+
+def reconciled(links: Links, grid: Grid, values: Bool[np.ndarray, "nodes"]) -> Links:
+    """Links that say the same as a table: a value in it has keys only in its own row and column, among them the
+    column's header, and the columns' headers have no values outside it."""
+    cell = np.full(len(values), -1)
+    cell[grid.nodes] = np.arange(len(grid.nodes))
+    parents, children, is_head = cell[links.parents], cell[links.children], grid.starts[:, 0] < grid.header_rows
+    in_line = ((grid.starts[parents] < grid.ends[children]) & (grid.starts[children] < grid.ends[parents])).any(axis=1)
+    fits = np.where(children < 0, (parents < 0) | ~is_head[parents], (parents >= 0) & in_line)
+    kept = fits | ~values[links.children]
+    headers = np.full(grid.ends[:, 1].max(), -1)
+    for header in sorted(np.flatnonzero(is_head), key=lambda header: grid.starts[header, 0]):
+        headers[grid.starts[header, 1] : grid.ends[header, 1]] = header
+    own = headers[grid.starts[:, 1]]
+    lacking = values[grid.nodes] & ~is_head & (own >= 0)
+    lacking[children[kept & (children >= 0) & (parents >= 0) & is_head[parents]]] = False
+    added = (grid.nodes[own[lacking]], grid.nodes[lacking], grid.confidences[lacking])
+    return Links._make(np.append(part[kept], more) for part, more in zip(links, added, strict=True))

@@ -1,0 +1,68 @@
+"""Tables from scores that are made up: those of a network that is right, or that errs now and then."""
+
+import numpy as np
+import pytest
+
+from jaxlink.inference import tables
+from jaxlink.inference.clustering import average_linkage
+from jaxlink.inference.decoding import Links, Scores
+
+
+def cells(rows, columns, table=0, top=0, headed=True):
+    """For each cell: its table, row, first column, the column after its last, whether it is a header, and its top."""
+    return [(table, r, c, c + 1, headed and not r, top + 2 * r) for r in range(rows) for c in range(columns)]
+
+
+def found(placed, errors=0.0, seed=0, others=0):
+    table, row, first, after, head, top = np.array(placed + [(-1, 0, 0, 1, 0, 99)] * others).T
+    boxes = np.column_stack([10 * first, top, 10 * after - 2, top + 1]).astype(float)
+    parents = np.tile(np.arange(len(row)), (len(row), 1))
+    same = np.stack([row[:, None] == row, (first[:, None] < after) & (first < after[:, None])], axis=-1)
+    same &= (table[:, None] == table)[..., None]
+    wrong = np.random.default_rng(seed).random(same.shape) < errors
+    grid = np.where(wrong, np.where(same, 0.3, 0.7), np.where(same, 0.99, 0.01))
+    roles, blank = np.column_stack([table >= 0, head, 0 * head]).astype(float), np.zeros(parents.shape)
+    return tables.find(Scores(parents, blank, blank, np.zeros((len(row), 4)), blank, roles, grid), boxes)
+
+
+def places(grid):
+    return [(cell.row, cell.column, cell.column + cell.columns) for cell in grid.table(range(1000)).cells]
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_a_table_with_empty_cells_survives_some_wrong_votes(seed):
+    placed = [cell for number, cell in enumerate(cells(7, 5)) if number not in (6, 13, 14, 31)]
+    (sure,), (grid,) = found(placed, others=2), found(placed, 0.05, seed, others=2)
+    assert (places(grid), grid.header_rows) == ([cell[1:4] for cell in placed], 1)
+    assert grid.table(range(99)).score < sure.table(range(99)).score
+
+
+def test_a_header_spans_the_columns_beneath_it():
+    placed = [(0, 0, 1, 3, True, 0), *((0, r + 1, a, b, head, top + 2) for _, r, a, b, head, top in cells(3, 4))]
+    (grid,) = found(placed)
+    assert (places(grid), grid.header_rows) == ([cell[1:4] for cell in placed], 2)
+
+
+def test_tables_are_parted_by_their_votes_or_by_a_second_row_of_headers():
+    assert [len(grid.nodes) for grid in found(cells(3, 3) + cells(2, 4, 1, 20, headed=False))] == [9, 8]
+    stacked = [(0, r, a, b, r in (0, 3), top) for _, r, a, b, _, top in cells(5, 2)]
+    assert [(len(grid.nodes), grid.header_rows) for grid in found(stacked)] == [(6, 1), (4, 1)]
+
+
+@pytest.mark.parametrize("placed", [cells(5, 1), cells(1, 4), []])
+def test_a_list_or_headers_alone_are_no_table(placed):
+    assert found(placed, others=3) == []
+
+
+def test_links_are_made_to_say_what_the_table_says():
+    # Nodes 0 and 1 head the columns of 2 to 5. Beneath the table, 6 is a key and 7 its value.
+    (grid,), values = found(cells(3, 2), others=2), np.isin(np.arange(8), (2, 3, 4, 5, 7))
+    parents, children = np.array([(0, 2), (0, 3), (6, 5), (1, 7), (6, 7)]).T
+    links = tables.reconciled(Links(parents, children, np.ones(5)), grid, values)
+    assert sorted(zip(links.parents, links.children, strict=True)) == [(0, 2), (0, 4), (1, 3), (1, 5), (6, 7)]
+
+
+def test_one_vote_does_not_join_two_clusters_against_the_others():
+    ends, votes = np.array([(0, 1), (2, 3), (1, 2), (0, 2), (0, 3)]), np.array([5.0, 5, 4, -3, -3])
+    clusters = average_linkage(5, ends, votes)
+    assert clusters[0] == clusters[1] != clusters[2] == clusters[3] and clusters[4] == 4
