@@ -8,23 +8,25 @@ from pathlib import Path
 
 import numpy as np
 
-from jaxlink.document.form import Form, Word
+from jaxlink.document.form import Form
 from jaxlink.errors import JaxlinkError, blaming
 from jaxlink.io import ocr, reading
 from jaxlink.io.formats import native
 from jaxlink.io.formats.schema import json_line
+from jaxlink.io.graphics import pixels, rules
 from jaxlink.system.storage import cache_folder, parse_json, read_checked, write_checked
 
 
 def scan(form: Form, cache: bool = False) -> Form:
-    """The words that OCR finds on a page's picture, in the page's unit.
+    """The words and graphics that OCR finds on a page's picture, in the page's unit.
 
     `cache` keeps the text on disk. It is for data sets, whose pages are read again in every run.
     """
     found = _recall(form) if cache else _recognise(form)
     scale = np.tile(np.divide(form.size, found.size), 2) if form.size and found.size else np.ones(4)
-    scaled = (Word(word.text, tuple((scale * word.box).tolist())) for word in found.words)
-    return replace(form, entities=(), links=(), words=tuple(scaled), angle=found.angle)
+    words = tuple(replace(word, box=tuple((scale * word.box).tolist())) for word in found.words)
+    graphics = found.graphics and rules.moved(found.graphics, scale.__mul__)
+    return replace(form, entities=(), links=(), words=words, angle=found.angle, graphics=graphics, tables=None)
 
 
 def _recognise(form: Form) -> Form:
@@ -59,7 +61,7 @@ def _entry(form: Form) -> Path:
     with blaming(form.title):
         content = form.image.read_bytes() if isinstance(form.image, Path) else form.image or b""
     name = f"{hashlib.sha256(content).hexdigest()[:32]}-{form.page}"
-    return cache_folder() / "ocr" / f"{engine}-{ocr.REVISION}" / name
+    return cache_folder() / "ocr" / f"{engine}-{ocr.REVISION}-{pixels.REVISION}" / name
 
 
 def _make_private(folder: Path) -> None:

@@ -4,7 +4,7 @@ import pytest
 from PIL import Image
 
 from jaxlink import JaxlinkError
-from jaxlink.document.form import Entity, Form, Word
+from jaxlink.document.form import Entity, Form, Graphics, Word
 from jaxlink.io import ocr, reading
 from jaxlink.io.scans import scan
 
@@ -67,3 +67,10 @@ def test_a_damaged_entry_is_made_anew(form, cache, content):
     entry.write_bytes(content)
     assert scan(form, cache=True) == first
     assert entry.read_bytes() == whole
+
+
+def test_graphics_and_the_looks_of_words_come_back_from_the_cache_in_the_pages_unit(form, cache, monkeypatch):
+    word, graphics = Word("Total", (2, 4, 20, 8), confidence=0.75), Graphics(((0, 10, 80, 12),), ((2, 2, 40, 8),))
+    monkeypatch.setattr(ocr, "recognise", lambda image: Form(words=(word,), size=image.size, graphics=graphics))
+    for scanned in (scan(form, cache=True), scan(form, cache=True)):
+        assert (scanned.graphics, scanned.words[0].confidence) == (Graphics(((0, 5, 40, 6),), ((1, 1, 20, 4),)), 0.75)

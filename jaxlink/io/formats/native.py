@@ -4,9 +4,11 @@ import csv
 import io
 import re
 from collections.abc import Iterable
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
 
-from jaxlink.document.form import Entity, Form, Id, Link, Word
+from pydantic import Field
+
+from jaxlink.document.form import Entity, Form, Graphics, Id, Link, Word
 from jaxlink.document.pairs import pairs, unlinked_values
 from jaxlink.io.formats import native_tables
 from jaxlink.io.formats.schema import Count, Number, Record, Text, numbers
@@ -16,14 +18,28 @@ COLUMNS = ("source", "page", "key", "value", "header", "score", "key_box", "valu
 
 _FORMULA = re.compile(r"\s*[=+\-@＝＋－＠]|[\t\r]")
 _HARMLESS = re.compile(r"[+-]?[\d.,]+%?|-+")
+_MOST_GRAPHICS = 5000
+
+_Four = tuple[Number, Number, Number, Number]
 
 
-class _Word(Record):
+class _Text(Record):
     text: Text
-    box: tuple[Number, Number, Number, Number]
+    box: _Four
 
 
-class _Entity(_Word):
+class _Word(_Text):
+    size: Annotated[Number, Field(ge=0)] | None = None
+    bold: bool | None = None
+    confidence: Annotated[Number, Field(ge=0, le=1)] | None = None
+
+
+class _Graphics(Record):
+    lines: Annotated[list[_Four], Field(max_length=_MOST_GRAPHICS)] = []
+    shades: Annotated[list[_Four], Field(max_length=_MOST_GRAPHICS)] = []
+
+
+class _Entity(_Text):
     id: Id
     label: str | None = None
     words: list[_Word] = []
@@ -48,10 +64,11 @@ class _Page(Record):
     links: list[_Link] = []
     tables: list[native_tables.StoredTable] = []
     words: list[_Word] = []
+    graphics: _Graphics | None = None
 
 
 def _words(words: list[_Word]) -> tuple[Word, ...]:
-    return tuple(Word(word.text, word.box) for word in words)
+    return tuple(Word(word.text, word.box, word.size, word.bold, word.confidence) for word in words)
 
 
 def parse(data: Any) -> Form:
@@ -62,6 +79,7 @@ def parse(data: Any) -> Form:
         _words(page.words),
         tables=native_tables.parse(page.tables, {entity.id for entity in page.entities}),
         **page.model_dump(include={"source", "page", "name", "size", "angle"}),
+        graphics=Graphics(tuple(page.graphics.lines), tuple(page.graphics.shades)) if page.graphics else None,
     )
 
 
@@ -72,7 +90,15 @@ def _plain(fields: dict[str, Any]) -> dict[str, Any]:
 
 
 def _dump_words(words: Iterable[Word]) -> list[dict[str, Any]]:
-    return [{"text": word.text, "box": numbers(word.box)} for word in words]
+    return [
+        {"text": word.text, "box": numbers(word.box)}
+        | {name: value for name in ("size", "bold", "confidence") if (value := getattr(word, name)) is not None}
+        for word in words
+    ]
+
+
+def _dump_graphics(graphics: Graphics) -> dict[str, Any]:
+    return {"lines": list(map(numbers, graphics.lines)), "shades": list(map(numbers, graphics.shades))}
 
 
 def _issuer(entity: Entity) -> dict[str, float]:
@@ -93,6 +119,7 @@ def dump(form: Form) -> dict[str, Any]:
         "entities": [brief(e) | {"label": e.label, "words": _dump_words(e.words)} | _issuer(e) for e in form.entities],
         "links": [_plain({"parent": link.parent, "child": link.child, "score": link.score}) for link in form.links],
         "words": _dump_words(form.words),
+        "graphics": form.graphics and _dump_graphics(form.graphics),
     }
 
 

@@ -3,13 +3,18 @@
 Everything here lies on the upright page. A segment runs rightwards or downwards, and `unit` is the height of the text.
 """
 
+from collections.abc import Callable
+from dataclasses import replace
+from itertools import compress
+
 import numpy as np
 from jaxtyping import Bool, Float
 
 from jaxlink.document import geometry
-from jaxlink.document.form import Graphics
+from jaxlink.document.form import Box, Form, Graphics
 from jaxlink.document.geometry import Boxes
-from jaxlink.io.pdf.boxes import grown, overlapped, sides
+from jaxlink.document.ticks import TICKED, UNTICKED
+from jaxlink.io.pdf.boxes import grown, middles, overlapped, overlaps, sides
 
 Segments = Float[np.ndarray, "segments 4"]
 
@@ -17,6 +22,9 @@ MOST = 2000
 """How many lines, and how many shades, a page keeps. A map has more, and keeps its largest."""
 SWAP = [1, 0, 3, 2]
 """Exchanges x and y, so that what is written for level lines serves for upright ones."""
+
+_SAME = 1.5
+"""Points within which a line in a PDF's picture is one that the page draws."""
 
 # In text heights.
 _GAP = 0.3
@@ -104,9 +112,37 @@ def _divide_combs(posts: Segments, unit: float) -> Bool[np.ndarray, "segments"]:
     return before & after
 
 
+def without_ticks(graphics: Graphics, form: Form) -> Graphics:
+    """Without the sides of the form's tick boxes, which may stand against a line or on top of each other."""
+    boxes = geometry.as_array(text.box for text in (*form.entities, *form.words) if text.text in (TICKED, UNTICKED))
+    if not len(boxes):
+        return graphics
+    slack = _GAP * geometry.unit(boxes)
+    lines, boxes = grown(hulls(geometry.as_array(graphics.lines)), slack / 10), grown(boxes, slack)
+    line, box = overlaps(lines, boxes)
+    shared = np.minimum(lines[line, 2:], boxes[box, 2:]) - np.maximum(lines[line, :2], boxes[box, :2])
+    free = np.bincount(line, shared.max(axis=1), len(lines)) < 0.9 * sides(lines).max(axis=1)
+    return replace(graphics, lines=tuple(compress(graphics.lines, free)))
+
+
 def largest(sizes: Float[np.ndarray, "all"]) -> np.ndarray:
     """The indices of the `MOST` largest, in their order."""
     return np.sort(np.argsort(-sizes, kind="stable")[:MOST])
+
+
+def moved(graphics: Graphics, move: Callable[[Boxes], Boxes]) -> Graphics:
+    """In other coordinates."""
+    return as_graphics(move(geometry.as_array(graphics.lines)), move(geometry.as_array(graphics.shades)), 0)
+
+
+def combined(first: Graphics, second: Graphics) -> Graphics:
+    """With those lines and shades of the second whose middles lie on none of the first."""
+
+    def union(known: tuple[Box, ...], found: tuple[Box, ...]) -> tuple[Box, ...]:
+        points = grown(np.tile(middles(geometry.as_array(found)), 2), _SAME)
+        return known + tuple(compress(found, ~overlapped(points, grown(hulls(geometry.as_array(known)), _SAME))))
+
+    return Graphics(union(first.lines, second.lines), union(first.shades, second.shades))
 
 
 def as_graphics(lines: Segments, shades: Boxes, angle: float) -> Graphics:
@@ -114,4 +150,4 @@ def as_graphics(lines: Segments, shades: Boxes, angle: float) -> Graphics:
     ends = geometry.turn(lines.reshape(-1, 2), angle).reshape(-1, 4)
     backwards = (sides(ends).sum(axis=1) < 0)[:, None]
     found = (np.where(backwards, ends[:, [2, 3, 0, 1]], ends), geometry.turned(shades, angle))
-    return Graphics(*(tuple(map(tuple, (rows.round(1) + 0.0).tolist())) for rows in found))
+    return Graphics(*(tuple(map(tuple, (rows.round(2) + 0.0).tolist())) for rows in found))

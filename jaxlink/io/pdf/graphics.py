@@ -1,14 +1,16 @@
 """The lines and shades that a PDF page draws with paths, with underscores and as the borders of its fields."""
 
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 from jaxtyping import Bool, Float
+from PIL import Image
 
 from jaxlink.document import geometry
-from jaxlink.document.form import Graphics
+from jaxlink.document.form import Form, Graphics
 from jaxlink.document.geometry import Boxes
-from jaxlink.io.graphics import rules
+from jaxlink.io.graphics import pixels, rules
 from jaxlink.io.graphics.rules import Segments
 from jaxlink.io.pdf.boxes import grown, middles, overlaps, sides
 from jaxlink.io.pdf.glyphs import Glyphs, directions, ink_boxes
@@ -24,6 +26,8 @@ _NOTICED = 6
 """The difference in colour, of 255, that can be seen."""
 _PAPER = 0.8
 """The share of the page from which a filled area is the paper itself."""
+_SCAN = 0.5
+"""The share of the page from which its pictures are searched for lines."""
 _HOLLOW = 0.7
 """A shade of which more is painted out again only served to draw frames."""
 _STEP = 2
@@ -71,6 +75,20 @@ def read_drawing(page: Page, objects: Objects, glyphs: Glyphs, layered: bool) ->
     seen = _seen_parts(page, objects, rules.merge(strokes.boxes[doubtful], unit), angle)
     typed = geometry.upright(ink_boxes(page, glyphs.places[glyphs.among(_TYPED.__contains__)]), angle)
     return Drawing(np.vstack([strokes.boxes[~doubtful], seen, typed, rules.outlines(frames)]), shades, angle, unit)
+
+
+def with_graphics(form: Form, page: Page, objects: Objects, drawing: Drawing) -> Form:
+    """A page that is mostly a picture, such as a scan with an OCR layer, has its lines in that picture as well."""
+    graphics, whole = rules.without_ticks(drawing.graphics(), form), geometry.as_array([(0, 0, *page.size)])
+    if geometry.shared_area(whole[0], objects.images).sum() < _SCAN * np.prod(page.size):
+        return replace(form, graphics=graphics)
+    if not pixels.installed():
+        return form
+    with without(np.r_[objects.texts.handles, objects.paths.handles]):
+        view = page.view(whole, pixels.TEXT_HEIGHT / drawing.unit, annotations=False)
+    words = view.to_pixels(geometry.as_array(form.boxes()))
+    found = pixels.find_graphics(Image.fromarray(view.pixels), words, form.angle)
+    return replace(form, graphics=rules.combined(graphics, rules.moved(found, view.to_points)))
 
 
 def _on_page(page: Page, shapes: Shapes, angle: float) -> Shapes:

@@ -19,7 +19,7 @@ from jaxlink.io import ocr
 from jaxlink.io.options import ReadOptions
 from jaxlink.io.pdf import fonts, regions, words, xfa
 from jaxlink.io.pdf.glyphs import ILLEGIBLE
-from jaxlink.io.pdf.graphics import Borders, read_drawing
+from jaxlink.io.pdf.graphics import Borders, read_drawing, with_graphics
 from jaxlink.io.pdf.library import LOCK, opened
 from jaxlink.io.pdf.objects import Annotations, Objects, read_annotations, read_objects
 from jaxlink.io.pdf.page import Page, View, loaded
@@ -152,18 +152,19 @@ def _loaded_afresh(file: _File, number: int) -> Iterator[Page]:
 def _draft(file: _File, page: Page, number: int) -> _Draft:
     objects, annotations = read_objects(page), read_annotations(page)
     glyphs, transcript, drawn = read_seen(page, objects, annotations.boxes, file.hints.layers)
-    runs = words.join(*fonts.check_maps(page, glyphs, objects.texts.fonts, drawn))
+    drawing = read_drawing(page, objects, glyphs, file.hints.layers)
+    runs = words.join(*fonts.check_maps(page, glyphs, objects.texts.fonts, drawn), drawing.graphics(), drawing.angle)
     runs, angle = words.without_watermarks(runs.where(page.shows(runs.boxes)), objects.texts.colours)
     legible = runs.legible
     own = words.as_words(runs.where(legible), angle, fonts.weights(objects.texts))
     filled = file.filled(page, number, angle) if annotations.written else ((), [], (), Borders())
     fields, stamped, faults, borders = filled
-    graphics = read_drawing(page, objects, glyphs, file.hints.layers).with_borders(borders).graphics()
-    form = Form(fields, (), (*own, *stamped), page=number, size=page.size, angle=angle, graphics=graphics)
+    form = Form(fields, (), (*own, *stamped), page=number, size=page.size, angle=angle)
     if not own and (len(objects.images) or len(objects.paths.boxes) > _MOST_RULES):
         return _Draft(form, page.scan(), faults=faults)
     illegible, known = runs.where(~legible), geometry.as_array(form.boxes())
     form = _with_ticks(form, _find_ticks(page, objects, annotations, illegible, known))
+    form = with_graphics(form, page, objects, drawing.with_borders(borders))
     unread = find_unread(page, objects, annotations.pictures, known, transcript)
     return _plan_ocr(page, form, objects, illegible.where(~illegible.symbols), unread)._replace(faults=faults)
 

@@ -6,9 +6,10 @@ import numpy as np
 from PIL import Image
 
 from jaxlink.document import geometry
-from jaxlink.document.form import Form, Word
+from jaxlink.document.form import Form
 from jaxlink.document.geometry import Boxes
 from jaxlink.io import ocr
+from jaxlink.io.graphics import rules
 from jaxlink.io.pdf.boxes import grown, sides
 from jaxlink.io.pdf.page import Page, View
 
@@ -25,18 +26,22 @@ def draw(page: Page, regions: Boxes) -> View:
 
 
 def recognise(view: View, languages: tuple[str, ...]) -> Form:
-    """The words of a view, with their boxes on the page."""
+    """The words and graphics of a view, in their places on the page."""
     found = ocr.recognise(Image.fromarray(view.pixels), languages)
     boxes = view.to_points(geometry.as_array(word.box for word in found.words)).round(2).tolist()
-    return replace(found, words=tuple(Word(w.text, tuple(box)) for w, box in zip(found.words, boxes, strict=True)))
+    words = tuple(replace(word, box=tuple(box)) for word, box in zip(found.words, boxes, strict=True))
+    return replace(found, words=words, graphics=found.graphics and rules.moved(found.graphics, view.to_points))
 
 
 def add_words(form: Form, found: Form) -> Form:
-    """Add those of the `found` words that lie where the page's text and its fields have none."""
+    """Add those of the `found` words that lie where the page's text and its fields have none, and new graphics."""
     boxes, known = geometry.as_array(word.box for word in found.words), geometry.as_array(form.boxes())
     words = [
         word
         for word, box, area in zip(found.words, boxes, sides(boxes).prod(axis=1), strict=True)
         if geometry.shared_area(box, known).sum() <= 0.3 * area
     ]
-    return replace(form, words=(*form.words, *words), angle=found.angle if len(words) > len(form.words) else form.angle)
+    angle, graphics = found.angle if len(words) > len(form.words) else form.angle, form.graphics or found.graphics
+    if form.graphics and found.graphics:
+        graphics = rules.combined(form.graphics, found.graphics)
+    return replace(form, words=(*form.words, *words), angle=angle, graphics=graphics)

@@ -8,10 +8,11 @@ import numpy as np
 from jaxtyping import Bool, Float, Int
 
 from jaxlink.document import geometry
-from jaxlink.document.form import Word, check_size
+from jaxlink.document.form import Graphics, Word, check_size
 from jaxlink.document.tokens import right_to_left
+from jaxlink.io.graphics.columns import crossings
 from jaxlink.io.pdf import spelling
-from jaxlink.io.pdf.boxes import distances, overlapped, overlaps, sides
+from jaxlink.io.pdf.boxes import distances, middles, overlapped, overlaps, sides
 from jaxlink.io.pdf.glyphs import GUESSED, ILLEGIBLE, UNKNOWN, Glyphs, directions
 
 _SYMBOL = 0xFFFC
@@ -19,6 +20,7 @@ _SYMBOL = 0xFFFC
 _SPACE = 0.22
 """The gap, in ems, that parts two words."""
 _NARROW_SPACE = 0.12
+_CELL_GAP = 0.04
 _TRACKING = (0.08, 0.7)
 """The least and the most ems between the letters of a word that is spaced out."""
 _FAINT = 0.55
@@ -49,22 +51,40 @@ class Runs(NamedTuple):
         return np.array([ILLEGIBLE not in text for text in self.texts], bool)
 
 
-def join(glyphs: Glyphs, symbols: Bool[np.ndarray, "glyphs"]) -> Runs:
-    """The words of a page. Each of the `symbols`, such as a bullet or an icon, stands alone."""
+def join(
+    glyphs: Glyphs, symbols: Bool[np.ndarray, "glyphs"], graphics: Graphics | None = None, angle: float = 0.0
+) -> Runs:
+    """The words of a page that lies at `angle`. Each of the `symbols`, such as a bullet or an icon, stands alone."""
     if not len(glyphs.codes):
         return Runs([], glyphs.boxes, glyphs.owners, glyphs.sizes, glyphs.angles, symbols)
     glyphs = spelling.spell(glyphs._replace(codes=np.where(symbols, _SYMBOL, glyphs.codes)))
     alone = glyphs.codes == _SYMBOL
-    starts = np.flatnonzero(_starts(glyphs) | alone | np.r_[True, alone[:-1]])
+    gaps = spelling.gaps(glyphs)
+    opening = _starts(glyphs, gaps) | alone | np.r_[True, alone[:-1]]
+    if graphics:
+        opening[_new_cells(glyphs, np.where(opening, 0, gaps), graphics, angle)] = True
+    starts = np.flatnonzero(opening)
     check_size(len(starts))
     lows, highs = np.minimum.reduceat(glyphs.boxes[:, :2], starts), np.maximum.reduceat(glyphs.boxes[:, 2:], starts)
     looks = (column[starts] for column in (glyphs.owners, glyphs.sizes, glyphs.angles, alone))
     return Runs(_texts(glyphs, starts), np.hstack([lows, highs]), *looks)
 
 
-def _starts(glyphs: Glyphs) -> Bool[np.ndarray, "glyphs"]:
+def _new_cells(
+    glyphs: Glyphs, gaps: Float[np.ndarray, "glyphs"], graphics: Graphics, angle: float
+) -> Int[np.ndarray, "starts"]:
+    """The glyphs that follow an upright line and a gap. Without a gap, a word only runs over the edge of its cell."""
+    apart = np.flatnonzero(gaps > _CELL_GAP)
+    if not len(apart):
+        return apart
+    before, after = (geometry.upright(glyphs.boxes[indices], angle) for indices in (apart - 1, apart))
+    steps = np.stack([middles(before)[:, 0], after[:, 1], middles(after)[:, 0], after[:, 3]], axis=1)
+    return apart[crossings(steps, graphics, angle)[0]]
+
+
+def _starts(glyphs: Glyphs, gaps: Float[np.ndarray, "glyphs"]) -> Bool[np.ndarray, "glyphs"]:
     """The glyphs that follow a space, a jump or a turn."""
-    gaps, in_line = spelling.gaps(glyphs), spelling.in_line(glyphs)
+    in_line = spelling.in_line(glyphs)
     unknown = glyphs.breaks == UNKNOWN
     starts = (glyphs.breaks >= GUESSED) | (gaps > np.where(unknown, _NARROW_SPACE, _SPACE)) | (unknown & ~in_line)
     starts[1:] |= np.abs((np.diff(glyphs.angles) + 180) % 360 - 180) > 5

@@ -1,10 +1,11 @@
 import numpy as np
 import pikepdf
 import pytest
+from PIL import ImageDraw
 
 import jaxlink
 from jaxlink.document.form import Graphics
-from tests.io.pdf.making import document, form_xobject, parsed, saved, text
+from tests.io.pdf.making import document, form_xobject, needs_ocr, parsed, picture, rows, saved, text, with_image
 
 pytestmark = pytest.mark.usefixtures("ocr_forbidden")
 
@@ -117,3 +118,27 @@ def test_words_have_their_size_and_weight(tmp_path):
     file.pages[0].Resources.Font.B = parsed("<</Type /Font /Subtype /Type1 /BaseFont /Helvetica-Bold>>")
     looks = [(word.text, word.size, word.bold) for word in read(tmp_path, file).words]
     assert looks == [("plain", 9, False), ("struck", 10, True), ("bold", 14, True)]
+
+
+@pytest.mark.parametrize(
+    ("content", "expected"),
+    [
+        (text("120", 82.5) + text("Runner", 100.8) + "100 150 m 100 250 l S", ["120", "Runner"]),
+        (text("120", 82.5) + text("45", 100.8) + "100 150 m 100 250 l S", ["120", "45"]),
+        (text("120Runner", 82.5) + "100 150 m 100 250 l S", ["120Runner"]),
+    ],
+)
+def test_columns_that_nearly_touch_stay_apart_and_a_word_that_overflows_stays_whole(tmp_path, content, expected):
+    assert [word.text for word in read(tmp_path, content).words] == expected
+
+
+def test_a_tick_box_that_stands_on_a_line_adds_none(tmp_path):
+    assert drawn(tmp_path, RULE + "60 100 10 10 re S").lines == (LINE,)
+
+
+@needs_ocr
+def test_a_scan_with_an_ocr_layer_has_the_lines_of_its_picture(tmp_path):
+    scan = picture((595, 842), rows())
+    ImageDraw.Draw(scan).line((150, 600, 750, 600), "black", 3)
+    layer = "".join(text(string, x, 842 - y, "3 Tr", size) for string, x, y, size in rows())
+    assert_near(read(tmp_path, with_image(scan, (0, 0, 595, 842), after=layer)).graphics.lines, [LINE])
