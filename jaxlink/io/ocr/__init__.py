@@ -10,6 +10,7 @@ from PIL import Image
 from jaxlink.document import geometry
 from jaxlink.document.form import Form, Word
 from jaxlink.errors import JaxlinkError, blaming
+from jaxlink.io.graphics.pixels import with_graphics
 from jaxlink.io.image import count_pages, load
 from jaxlink.io.ocr import merging, passes, rapid, scripts, tesseract
 from jaxlink.io.ocr.lines import Line, Quad, corners, without_stains
@@ -33,7 +34,7 @@ def recognise(image: Image.Image, languages: Sequence[str] = ()) -> Form:
     else:
         scripts.check_known(lines)
         lines = list(map(without_stains, lines))
-    return _form([line for line in lines if line.words], angle, small.size, image.size)
+    return with_graphics(_form([line for line in lines if line.words], angle, small.size, image.size), image)
 
 
 def _read_in(packs: Sequence[str], image: Image.Image) -> list[Line]:
