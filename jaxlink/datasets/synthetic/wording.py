@@ -1,7 +1,8 @@
 """The text of generated forms: keys from a language's file in `phrases/`, and values that suit them.
 
 In those files each list is one string, split at "|". Under `keys`, a list's name is the kind of value. `compound` makes
-a key from a topic and a plain key, and `lorem` marks a language for which Faker has only Latin words.
+a key from a topic and a plain key, and `lorem` marks a language for which Faker has only Latin words. The
+first two `options` are yes and no, and each of the `blanks` is a sentence with kinds of value in braces.
 """
 
 import random
@@ -23,6 +24,7 @@ _FAKED = {
 _DATES = ("%Y-%m-%d", "%d/%m/%Y", "%m/%d/%y", "%d.%m.%Y", "%d %b %Y", "%B %d, %Y", "%d-%b-%y", "%m/%d/%Y", "%m/%d")
 _MONEY = ("${}", "$ {}", "{}", "{}", "{}", "{} €", "£{}", "{} USD", "EUR {}", "-{}", "¥{}")
 _CODES = ("####", "######", "?-####", "??-#####", "###-##-####", "???-####-###", "##/###", "00#", "??######?", "#" * 11)
+_PARTS = ("I", "II", "III", "IV", "V", "1", "2", "3", "4", "7", "A", "B", "C")
 _UNITS = ("mm", "kg", "g", "m", "°C", "bar", "Nm", "V", "L", "lbs", '"', "in")
 
 
@@ -44,6 +46,24 @@ def _keys(language: str, kinds: tuple[str, ...], short: bool) -> list[tuple[str,
     return wanted or [entry for entry in keys if not (short and entry[1] in ("address", "text"))]
 
 
+@cache
+def _phrases(language: str, group: str) -> list[str]:
+    return str(languages()[language][group]).split("|")
+
+
+@cache
+def _running_words(language: str) -> list[str]:
+    """The words of a language's own sentences, in which the small ones are as common as in real prose."""
+    phrases = languages()[language]
+    return re.findall(r"[^\s|.?。]+", "|".join(phrases[name] for name in ("sentences", "remarks", "items")))
+
+
+@cache
+def _vocabulary(language: str) -> list[str]:
+    phrases = languages()[language]
+    return _running_words(language) if phrases.get("lorem") else list(_faker(phrases["locale"]).get_words_list())
+
+
 class Wording:
     """One page's language and habits."""
 
@@ -55,7 +75,9 @@ class Wording:
         self.phrases = languages()[self.language]
         self.fake = _faker(self.phrases["locale"])
         self.fake.seed_instance(chance.getrandbits(32))
-        self.dates = chance.choice(("%Y年%m月%d日", "%Y/%m/%d") if self.unspaced else _DATES)
+        self.dates = chance.choice(
+            ("%Y年%m月%d日", "%Y年%m月%d日", "%Y/%m/%d", "%Y.%m.%d", "%Y-%m") if self.unspaced else _DATES
+        )
         self.money = chance.choice(_MONEY)
         self.case = chance.choice((str, str, str, str.upper, str.upper, str.capitalize))
         self.value_case = chance.choice((str, str, str, str, str.upper))
@@ -63,7 +85,7 @@ class Wording:
         self.numbers = chance.choice(("{number}. ", "{number}. ", "{number}) ", "({letter}) ", "{letter}. "))
 
     def phrase(self, group: str) -> str:
-        return self.chance.choice(self.phrases[group].split("|"))
+        return self.chance.choice(_phrases(self.language, group))
 
     def title(self) -> str:
         return self.chance.choice(self.phrases["titles"][self.document].split("|"))
@@ -83,19 +105,59 @@ class Wording:
         return self.numbers.format(number=number, letter=string.ascii_lowercase[(number - 1) % 26])
 
     def words(self, least: int, most: int) -> str:
-        count = self.chance.randint(least, most)
-        if self.phrases.get("lorem"):
-            known = re.findall(r"[^\s|.?]+", "|".join(self.phrases[name] for name in ("sentences", "remarks", "items")))
-            return " ".join(self.chance.choices(known, k=count))
-        return self.space.join(self.fake.words(count))
+        return self.space.join(self.chance.choices(_vocabulary(self.language), k=self.chance.randint(least, most)))
 
     def sentences(self, group: str, most: int) -> str:
         """Some are random words, so that the lists are not learned by heart."""
-        made = (
-            self.phrase(group) if self.chance.random() < 0.6 else self.words(4, 14).capitalize() + "."
-            for _ in range(self.chance.randint(1, most))
+        count = self.chance.randint(1, most)
+        return self.space.join(
+            self.phrase(group) if self.chance.random() < 0.5 else self.clause() for _ in range(count)
         )
-        return " ".join(made)
+
+    def clause(self, end: str = "") -> str:
+        """A sentence of random words, which may hold a figure, a date or a name as real prose does."""
+        chance = self.chance
+        if self.unspaced:
+            words = [self.words(1, 2) + chance.choice(("", "", "，", "、")) for _ in range(chance.randint(2, 6))]
+        else:
+            lists = (_vocabulary(self.language), _running_words(self.language))
+            words = [chance.choice(chance.choice(lists)).lower() for _ in range(chance.randint(4, 14))]
+        if chance.random() < 0.3:
+            kind = chance.choice(("number", "number", "percent", "money", "date", "code", "last"))
+            words.insert(chance.randint(1, len(words)), self.value(kind))
+        text = self.space.join(words).rstrip(",:，、")
+        return text[0].upper() + text[1:] + (end or ("。" if self.unspaced else "."))
+
+    def yes_and_no(self) -> list[str]:
+        return [self.case(word) for word in _phrases(self.language, "options")[:2]]
+
+    def option(self) -> str:
+        draw = self.chance.random()
+        return self.phrase("options" if draw < 0.55 else "terms") if draw < 0.7 else self.words(1, 4).capitalize()
+
+    def question(self) -> str:
+        return self.phrase("questions") if self.chance.random() < 0.5 else self.clause("？" if self.unspaced else "?")
+
+    def part(self) -> str:
+        """What numbers a section, such as "Part II"."""
+        return self.case(self.phrase("parts")).format(self.chance.choice(_PARTS))
+
+    def spread(self, key: str, length: int) -> str:
+        """A short Chinese or Japanese key, spaced out to about so many characters."""
+        if not self.unspaced or not 1 < len(key) < length or any(map(str.isascii, key)):
+            return key
+        return ("\u3000" * ((length - len(key)) // (len(key) - 1)) or " ").join(key)
+
+    def figure(self) -> str:
+        """An amount without its currency, as it is written after a printed sign."""
+        amount = f"{10 ** self.chance.uniform(0, 5):,.{self.chance.choice((2, 2, 2, 0))}f}"
+        continental = self.language in ("de", "fr", "es", "it", "pt")
+        return amount.translate(str.maketrans(",.", ".,")) if continental else amount
+
+    def unit(self) -> str:
+        return self.chance.choice(
+            ("元", "人", "年", "日", "%", "kg") if self.unspaced else (*_UNITS, "%", "%", "€", ".00")
+        )
 
     def key(self, *kinds: str, short: bool = False) -> tuple[str, str]:
         """A key and its kind of value."""
@@ -105,18 +167,17 @@ class Wording:
         elif draw < 0.34:
             key = self.words(1, 2).capitalize() + (self.space + key.lower() if draw < 0.28 else "")
         elif draw < 0.38 and not short:
-            key = f"{key} {self.phrase('instructions')}".replace(" .", ".")
+            key = f"{key}{self.space}{self.phrase('instructions')}".replace(" .", ".")
         return self.case(key), kind
 
     def value(self, kind: str) -> str:
         chance = self.chance
         match kind:
-            case "date":
-                return (date(1950, 1, 1) + timedelta(chance.randrange(29000))).strftime(self.dates)
+            case "date" | "day":
+                day = date(1950, 1, 1) + timedelta(chance.randrange(29000))
+                return day.strftime(self.dates if kind == "date" else "%d/%m/%y")
             case "period":
                 return self.value("date") + chance.choice((" - ", " to ")) + self.value("date")
-            case "tick":
-                return chance.choice("XXx✓☒☑")
             case "page":
                 return chance.choice(("{}", "- {} -", "{} / 4", "Page {}", "Page {} of 4", "P.0{}")).format(
                     chance.randint(1, 4)
@@ -130,9 +191,7 @@ class Wording:
             case "code":
                 return self.fake.bothify(chance.choice(_CODES), string.ascii_uppercase)
             case "money":
-                amount = f"{10 ** chance.uniform(0, 5):,.{chance.choice((2, 2, 2, 0))}f}"
-                continental = self.language in ("de", "fr", "es", "it", "pt")
-                return self.money.format(amount.translate(str.maketrans(",.", ".,")) if continental else amount)
+                return self.money.format(self.figure())
             case "number":
                 return str(int(10 ** chance.uniform(0, 3)))
             case "percent":
