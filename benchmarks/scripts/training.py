@@ -10,7 +10,6 @@ import numpy as np
 import optax
 import typer
 from jaxtyping import Array, Float, Int
-from rapidocr.ch_ppocr_rec import TextRecInput
 from safetensors.numpy import save_file
 
 from benchmarks.scripts.lines import UNLABELLED, line
@@ -24,8 +23,7 @@ Labels = Int[np.ndarray, "frames"]
 
 def example(seed: int) -> tuple[Frames, Labels]:
     crop, columns = line(seed)
-    reading = rapid.engine().text_rec(TextRecInput(np.array(crop.convert("RGB")), return_word_box=True))
-    ((_, frames),) = reading.word_results
+    frames = rapid.engine().read_line(np.array(crop.convert("RGB")), np.zeros((4, 2))).features
     return frames, columns[((np.arange(len(frames)) + 0.5) / len(frames) * len(columns)).astype(int)]
 
 

@@ -3,6 +3,7 @@
 import re
 from dataclasses import replace
 from functools import partial
+from itertools import repeat
 from typing import Any, Literal
 
 import numpy as np
@@ -11,6 +12,8 @@ from pydantic import AliasChoices, Field
 from jaxlink.document import geometry
 from jaxlink.document.form import Entity, Form, Id, Word
 from jaxlink.errors import JaxlinkError, blaming, gathered
+from jaxlink.io import confidence
+from jaxlink.io.confidence import Share
 from jaxlink.io.formats import schema
 from jaxlink.io.formats.schema import Count, Record, Shape, Text
 from jaxlink.io.source import Pages, Source
@@ -25,6 +28,7 @@ class _Row(Record):
     label: str | None = Field(None, validation_alias=AliasChoices("label", "key_cls", "pred"))
     id: Id | None = None
     linking: list[tuple[Id, Id]] | None = None
+    score: Share = None
 
 
 class _Rows(Record):
@@ -39,6 +43,7 @@ class _Preprocessing(Record):
 class _Recognised(Record):
     rec_texts: list[Text]
     rec_polys: list[Shape] = Field(validation_alias=AliasChoices("rec_polys", "rec_boxes"))
+    rec_scores: list[Share] | None = None
     page_index: Count | None = None
     doc_preprocessor_res: _Preprocessing | None = None
     textline_orientation_angles: list[int] | None = None
@@ -84,7 +89,7 @@ def parse_rows(data: Any) -> Form:
     for id, row in zip(schema.fill_ids([row.id for row in rows]), rows, strict=True):
         entity = Entity(id, row.text, schema.box(row.shape), row.label)
         if entity.label is None and row.id is None:
-            words.append(Word(entity.text, entity.box))
+            words.append(_word(row.text, row.shape, row.score))
         else:
             entities.append(entity)
     links = schema.links((link for row in rows for link in row.linking or ()), entities)
@@ -97,14 +102,18 @@ def parse_recognised(data: Any) -> Form:
     page = _Recognised.model_validate(data.get("res", data) if isinstance(data, dict) else data)
     if len(page.rec_texts) != len(page.rec_polys):
         raise JaxlinkError(f"has {len(page.rec_texts)} rec_texts but {len(page.rec_polys)} rec_polys")
-    lines = zip(page.rec_texts, page.rec_polys, strict=True)
-    words = [Word(text, schema.box(shape)) for text, shape in lines]
+    scores = page.rec_scores if page.rec_scores and len(page.rec_scores) == len(page.rec_texts) else repeat(None)
+    words = list(map(_word, page.rec_texts, page.rec_polys, scores))
     angle, turned = schema.angle(page.rec_texts, page.rec_polys), page.turned()
     if turned is None:
         angle = angle + 180 * page.is_flipped()
     else:
         words, angle = _turn_back(words, turned), turned + round((angle + 45) % 90 - 45, 2)
     return Form(words=tuple(words), angle=angle, page=(page.page_index or 0) + 1)
+
+
+def _word(text: str, shape: schema.Polygon, score: float | None) -> Word:
+    return Word(text, schema.box(shape), confidence=None if score is None else confidence.of_line(text, score))
 
 
 def _turn_back(words: list[Word], angle: int) -> list[Word]:
@@ -115,4 +124,4 @@ def _turn_back(words: list[Word], angle: int) -> list[Word]:
     width, height = boxes[:, :2].min(axis=0) + boxes[:, 2:].max(axis=0)
     corner = geometry.turned(np.array([[0, 0, width, height]]), angle)[0, :2]
     moved = geometry.turned(boxes, angle) - np.tile(corner, 2)
-    return [Word(word.text, tuple(box)) for word, box in zip(words, moved.tolist(), strict=True)]
+    return [replace(word, box=tuple(box)) for word, box in zip(words, moved.tolist(), strict=True)]

@@ -11,6 +11,8 @@ import numpy as np
 from jaxlink.document import geometry
 from jaxlink.document.form import Form, Word
 from jaxlink.errors import JaxlinkError, blaming
+from jaxlink.io import confidence
+from jaxlink.io.confidence import Percentage
 from jaxlink.io.formats.schema import Count, Number, Record
 from jaxlink.io.source import Pages, Source
 
@@ -30,13 +32,16 @@ class _Row(Record):
     top: Number
     width: Number
     height: Number
+    conf: Percentage = None
     text: str
 
     def centre(self) -> np.ndarray:
         return np.array([self.left + self.width / 2, self.top + self.height / 2])
 
     def word(self) -> Word:
-        return Word(self.text.strip(), (self.left, self.top, self.left + self.width, self.top + self.height))
+        box = self.left, self.top, self.left + self.width, self.top + self.height
+        chance = None if self.conf is None else confidence.TESSERACT(self.conf / 100)
+        return Word(self.text.strip(), box, confidence=chance)
 
 
 def _find_header(source: Source) -> re.Match[str] | None:

@@ -19,7 +19,7 @@ from jaxlink.io.source import Pages, Source
 
 __all__ = ["REVISION", "installed", "read_image", "recognise", "use_threads"]
 
-REVISION = 2
+REVISION = 3
 """Raise this with any change to what `recognise` returns: cached results carry it."""
 
 
@@ -49,7 +49,9 @@ def _form(lines: list[Line], angle: int, read_size: tuple[int, int], size: tuple
         return (geometry.turn(quad - centre, angle) / read_size + 0.5) * size
 
     words = [
-        Word(word.text, geometry.polygon_box(restore(corners(word, line.quad)).round(1).tolist()))
+        Word(
+            word.text, geometry.polygon_box(restore(corners(word, line)).round(1).tolist()), confidence=word.confidence
+        )
         for line in lines
         for word in line.words
     ]

@@ -9,6 +9,7 @@ from jaxtyping import Float, UInt8
 
 Quad = Float[np.ndarray, "4 2"]
 """Corners, clockwise from the top left."""
+Pixels = UInt8[np.ndarray, "_ _ 3"]
 
 _LEAST_SCORE = 0.5
 """What RapidOCR reads with less is a stain or a drawing."""
@@ -21,15 +22,20 @@ class Span(NamedTuple):
     left: float
     right: float
     score: float
+    """The engine's own, which tells text from stains."""
+    confidence: float = 1.0
+    """The probability that all of it is read rightly."""
 
 
 class Line(NamedTuple):
     words: list[Span]
     quad: Quad
-    crop: UInt8[np.ndarray, "height width 3"]
+    crop: Pixels
     """The line's pixels, level. A tall line is turned anticlockwise."""
     features: Float[np.ndarray, "frames features"]
     """What the recogniser saw at each step along the crop."""
+    band: tuple[float, float] = (0.0, 1.0)
+    """The top and the bottom of its words, as shares of its height."""
 
 
 def sides(quad: Quad) -> tuple[float, float]:
@@ -41,10 +47,11 @@ def is_tall(quad: Quad) -> bool:
     return height > 1.5 * width
 
 
-def corners(word: Span, quad: Quad) -> Quad:
-    """The slice of a line's quad that one of its words takes."""
-    top, bottom = (start + np.outer([word.left, word.right], end - start) for start, end in (quad[:2], quad[:1:-1]))
-    return np.concatenate([top, bottom[::-1]])
+def corners(word: Span, line: Line) -> Quad:
+    """The part of a line's quad that one of its words takes."""
+    top, bottom = line.band
+    shares = np.array([(word.left, top), (word.right, top), (word.right, bottom), (word.left, bottom)])
+    return line.quad[0] + shares @ (line.quad[[1, 3]] - line.quad[0])
 
 
 def mean_score(words: Sequence[Span]) -> float:
@@ -52,7 +59,12 @@ def mean_score(words: Sequence[Span]) -> float:
     return sum(word.score * len(word.text) for word in words) / max(1, sum(len(word.text) for word in words))
 
 
-def confidence(lines: Sequence[Line]) -> float:
+def joined(parts: Sequence[Span], between: str = "") -> Span:
+    texts, lefts, rights, _, confidences = zip(*parts, strict=True)
+    return Span(between.join(texts), min(lefts), max(rights), mean_score(parts), math.prod(confidences))
+
+
+def page_score(lines: Sequence[Line]) -> float:
     return mean_score([word for line in lines for word in line.words])
 
 

@@ -82,7 +82,7 @@ def _parts(word: Span) -> list[Span]:
     texts = re.split(r"(?<=[:：])(?<!\d:(?=\d))(?=[^/])", word.text)
     ends = list(accumulate((sum(map(character_width, text)) for text in texts), initial=0.0))
     edges = np.interp(ends, (0, ends[-1]), (word.left, word.right)).tolist()
-    return [Span(text, *span, word.score) for text, span in zip(texts, pairwise(edges), strict=True)]
+    return [Span(text, *span, word.score, word.confidence) for text, span in zip(texts, pairwise(edges), strict=True)]
 
 
 def _without_stray_colons(words: list[Span]) -> list[Span]:

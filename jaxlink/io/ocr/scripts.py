@@ -29,6 +29,8 @@ _LANGUAGES = {
 """A language of each script, as an example for the user."""
 SCRIPTS = ("known", *_LANGUAGES, "other")
 WEIGHTS = Path(__file__).with_name("scripts.safetensors")
+SAMPLED = slice(None, None, 96)
+"""The characters whose logits are the features. These 195 determine the model's hidden state, which has 120 numbers."""
 
 _SURE = 0.9
 _LEAST_FRAMES = 3
@@ -41,10 +43,8 @@ _READABLE = 0.6
 """The mean score of foreign lines below which the named languages are taken to be the wrong ones."""
 
 
-def features(probabilities: Float[np.ndarray, "frames characters"]) -> Float[np.ndarray, "frames features"]:
-    """The logits of every 96th character. These 195 determine the model's hidden state, which has 120 numbers."""
-    logs = np.log(probabilities[:, ::96] + 1e-37)
-    return logs - logs.mean(axis=1, keepdims=True)
+def features(sampled: Float[np.ndarray, "frames features"]) -> Float[np.ndarray, "frames features"]:
+    return sampled - sampled.mean(axis=1, keepdims=True)
 
 
 @cache

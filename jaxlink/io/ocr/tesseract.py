@@ -11,8 +11,9 @@ import numpy as np
 from PIL import Image, ImageOps
 
 from jaxlink.errors import JaxlinkError
+from jaxlink.io import confidence
 from jaxlink.io.ocr import languages
-from jaxlink.io.ocr.lines import Line, Span, is_tall, mean_score
+from jaxlink.io.ocr.lines import Line, Span, is_tall, joined
 
 _OPTIONS = "--psm 7 -c tessedit_create_tsv=1 -c tessedit_create_txt=1 -c preserve_interword_spaces=1"
 """Each picture is one line, and it is written both as TSV and as plain text."""
@@ -81,9 +82,9 @@ def _parse(page: str, width: int) -> list[Span]:
     words = []
     for *_, left, _, length, _, score, text in (row for row in rows if len(row) == 12 and row[0] == "5"):
         start, end = np.clip((np.cumsum([int(left), int(length)]) - _MARGIN) / (width - 2 * _MARGIN), 0, 1).tolist()
-        words += [Span(text.strip(), start, end, float(score) / 100)] if text.strip() else []
-    joined = map(_join, _syllables_of_words(words, plain))
-    return [word for word in joined if word.text]
+        share = float(score) / 100
+        words += [Span(text.strip(), start, end, share, confidence.TESSERACT(share))] if text.strip() else []
+    return [word for word in map(_join, _syllables_of_words(words, plain)) if word.text]
 
 
 def _syllables_of_words(words: list[Span], plain: str) -> Iterator[list[Span]]:
@@ -99,8 +100,8 @@ def _syllables_of_words(words: list[Span], plain: str) -> Iterator[list[Span]]:
 
 
 def _join(parts: Sequence[Span], between: str = "") -> Span:
-    texts, lefts, rights, _ = zip(*parts, strict=True)
+    word = joined(parts, between)
     # Tesseract adds marks of direction, splits the Thai vowel am, and writes the micro sign for the Greek mu.
-    text = re.sub("[\u200e\u200f]", "", between.join(texts)).replace("\u0e4d\u0e32", "\u0e33")
+    text = re.sub("[\u200e\u200f]", "", word.text).replace("\u0e4d\u0e32", "\u0e33")
     text = text.replace("\u00b5", "\u03bc") if re.search("[Α-ώ]", text) else text
-    return Span(unicodedata.normalize("NFC", text), min(lefts), max(rights), mean_score(parts))
+    return word._replace(text=unicodedata.normalize("NFC", text))

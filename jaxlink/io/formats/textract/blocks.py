@@ -5,6 +5,7 @@ from jaxtyping import Float
 from pydantic import Field, model_validator
 
 from jaxlink.errors import JaxlinkError
+from jaxlink.io.confidence import Percentage
 from jaxlink.io.formats.schema import Count, Number, Record, Text
 
 
@@ -35,6 +36,7 @@ class Block(Record):
     Id: str
     Page: Count | None = None
     text: Text = Field("", validation_alias="Text")
+    Confidence: Percentage = None
     SelectionStatus: str | None = None
     EntityTypes: list[str] | None = None
     Geometry: _Geometry | None = None

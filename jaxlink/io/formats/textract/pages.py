@@ -59,4 +59,5 @@ def _size(words: list[Block]) -> tuple[float, float]:
 def _word(block: Block, size: tuple[float, float]) -> Word:
     tick = TICKED if block.SelectionStatus == "SELECTED" else UNTICKED
     text = tick if block.BlockType == "SELECTION_ELEMENT" else block.text
-    return Word(text, geometry.polygon_box((block.corners() * size).round(2).tolist()))
+    box = geometry.polygon_box((block.corners() * size).round(2).tolist())
+    return Word(text, box, confidence=None if block.Confidence is None else round(block.Confidence / 100, 4))

@@ -1,0 +1,63 @@
+"""Finding lines of text, by Differentiable Binarization (Liao et al., 2020) with RapidOCR's thresholds."""
+
+from collections.abc import Iterator
+
+import cv2
+import numpy as np
+from jaxtyping import Float, UInt8
+from onnxruntime import InferenceSession
+
+from jaxlink.io.ocr.lines import Pixels, Quad, is_tall, sides
+from jaxlink.io.ocr.networks import as_input
+
+_CORE, _LINE = 0.3, 0.5
+"""The least probability of a pixel at a line's core, and the least mean over a core."""
+_GROWTH = 1.6
+_STRIDE = 32
+
+
+def find(detector: InferenceSession, page: Pixels, scale: float) -> list[Quad]:
+    """The lines that show when the page is scaled, row by row."""
+    size = np.array(page.shape[1::-1])
+    seen = np.maximum(np.rint(size * scale / _STRIDE), 1).astype(int) * _STRIDE
+    scaled = cv2.resize(page, seen.tolist(), interpolation=cv2.INTER_AREA if scale < 0.7 else cv2.INTER_LINEAR)
+    (chances,) = detector.run(None, as_input(scaled))
+    quads = [np.rint(quad * size / seen).clip(0, size - 1) for quad in _quads(chances[0, 0])]
+    return _in_rows([quad for quad in quads if min(sides(quad)) >= 4])
+
+
+def _quads(chances: Float[np.ndarray, "height width"]) -> Iterator[Quad]:
+    cores = cv2.dilate((chances > _CORE).view(np.uint8), np.ones((2, 2), np.uint8))
+    for contour in cv2.findContours(cores, cv2.RETR_LIST, cv2.CHAIN_APPROX_SIMPLE)[0]:
+        centre, (width, height), angle = core = cv2.minAreaRect(contour)
+        if min(width, height) >= 3 and _mean(chances, cv2.boxPoints(core)) >= _LINE:
+            margins = _GROWTH * width * height / (width + height)  # Equation 10, on both sides.
+            yield _clockwise(cv2.boxPoints((centre, (width + margins, height + margins), angle)))
+
+
+def _mean(chances: Float[np.ndarray, "height width"], corners: Quad) -> float:
+    points = np.rint(corners).clip(0, np.array(chances.shape[::-1]) - 1).astype(np.int32)
+    left, top, width, height = cv2.boundingRect(points)
+    inside = cv2.fillPoly(np.zeros((height, width), np.uint8), [points - (left, top)], (1,))
+    return cv2.mean(chances[top : top + height, left : left + width], inside)[0]
+
+
+def _clockwise(corners: Quad) -> Quad:
+    """OpenCV's corners run clockwise from any one. The top side is the one that points most to the right."""
+    steps = np.roll(corners, -1, axis=0) - corners
+    return np.roll(corners, -np.argmax(steps[:, 0] / np.hypot(*steps.T)), axis=0).astype(float)
+
+
+def _in_rows(quads: list[Quad]) -> list[Quad]:
+    quads = sorted(quads, key=lambda quad: quad[0, 1])
+    lefts, tops = np.array([quad[0] for quad in quads]).reshape(-1, 2).T
+    return [quads[n] for n in np.lexsort((lefts, np.cumsum(np.diff(tops, prepend=0) >= 10)))]
+
+
+def crop(page: Pixels, quad: Quad) -> UInt8[np.ndarray, "_ _ 3"]:
+    """A line's pixels, level. A tall line is turned anticlockwise."""
+    width, height = map(int, sides(quad))
+    steps = np.column_stack([(quad[1] - quad[0]) / width, (quad[3] - quad[0]) / height, quad[0]])
+    flags = cv2.INTER_CUBIC | cv2.WARP_INVERSE_MAP
+    level = cv2.warpAffine(page, steps, (width, height), flags=flags, borderMode=cv2.BORDER_REPLICATE)
+    return np.rot90(level) if is_tall(quad) else level
