@@ -10,7 +10,7 @@ import numpy as np
 import typer
 from jaxtyping import Bool, Float
 from PIL import Image
-from scipy.optimize import minimize
+from scipy.optimize import isotonic_regression
 
 import jaxlink
 from benchmarks.ocr import pages, scores
@@ -18,6 +18,7 @@ from jaxlink.io import confidence, ocr
 
 _SEED = 10
 """Not that of the benchmark, which so checks the curves on other pages."""
+_QUANTILES = (0.02, 0.05, 0.1, 0.18, 0.3, 0.5)
 
 
 def tesseract(picture: Image.Image) -> jaxlink.Form:
@@ -28,14 +29,16 @@ def tesseract(picture: Image.Image) -> jaxlink.Form:
 
 
 def fit(shares: Float[np.ndarray, "words"], right: Bool[np.ndarray, "words"]) -> confidence.Curve:
-    odds, signs = np.array(list(map(confidence.log_odds, shares))), np.where(right, 1, -1)
-    best = minimize(lambda line: np.logaddexp(0, -signs * (line[0] * odds + line[1])).mean(), (1, 0))
-    return confidence.Curve(*best.x.round(2).tolist())
+    """How many words are right in each of some bins, by isotonic regression. The bins of low scores are small."""
+    bins = np.split(np.argsort(shares), (np.array(_QUANTILES) * len(shares)).astype(int))
+    means, rates = (np.array([values[words].mean() for words in bins]) for values in (shares, right))
+    rates = isotonic_regression(rates, weights=list(map(len, bins))).x
+    return confidence.Curve((0, *means.round(4).tolist()), (0, *rates.round(3).tolist()))
 
 
 def main(forms: Path, count: int = 3) -> None:
-    """`forms` is a folder of blank fillable PDFs. Scans of 120 dpi supply most of the errors."""
-    sample = [page for dpi in (120, 200, 300) for page in pages.filled(forms, count, dpi, _SEED + dpi)]
+    """`forms` is a folder of blank fillable PDFs. The coarse scans supply most of the errors."""
+    sample = [page for dpi in (100, 120, 200, 300) for page in pages.filled(forms, count, dpi, _SEED + dpi)]
     engines: dict[str, Callable[[Image.Image], jaxlink.Form]] = {"RECOGNISER": ocr.recognise, "TESSERACT": tesseract}
     for name, read in engines.items():
         with patch.object(confidence, name, float):

@@ -1,15 +1,13 @@
 """From an OCR engine's own score to the probability that a whole word is right.
 
-The curves are Platt's (1999), fitted by `python -m benchmarks.ocr.calibration`.
+The curves are measured by `python -m benchmarks.ocr.calibration`.
 """
 
-import math
 from functools import partial
 from typing import Annotated, NamedTuple
 
+import numpy as np
 from pydantic import BeforeValidator
-
-_EDGE = 1e-6
 
 
 def _score(most: int, value: object) -> float | None:
@@ -26,23 +24,23 @@ Percentage = Annotated[float | None, BeforeValidator(partial(_score, 100))]
 
 
 class Curve(NamedTuple):
-    """A straight line in log odds."""
-
-    slope: float
-    offset: float
+    scores: tuple[float, ...]
+    right: tuple[float, ...]
+    """The share of words that are right at each score."""
 
     def __call__(self, score: float) -> float:
-        return round(1 / (1 + math.exp(-self.slope * log_odds(score) - self.offset)), 4)
+        return round(float(np.interp(score, self.scores, self.right)), 4)
 
 
-def log_odds(score: float) -> float:
-    score = min(max(score, _EDGE), 1 - _EDGE)
-    return math.log(score / (1 - score))
-
-
-RECOGNISER = Curve(1.0, 0.0)
+RECOGNISER = Curve(
+    scores=(0, 0.3487, 0.6398, 0.8363, 0.9573, 0.9909, 0.998, 0.9996),
+    right=(0, 0.378, 0.681, 0.863, 0.95, 0.991, 0.998, 0.998),
+)
 """For the probability that PaddleOCR's and RapidOCR's recogniser gives to all of a word's characters together."""
-TESSERACT = Curve(1.0, 0.0)
+TESSERACT = Curve(
+    scores=(0, 0.008, 0.1987, 0.3938, 0.6206, 0.8245, 0.9333, 0.9655),
+    right=(0, 0.184, 0.265, 0.379, 0.594, 0.776, 0.979, 0.996),
+)
 """For Tesseract's confidence as a share, which is at most 0.97 even on clean print."""
 
 
