@@ -10,10 +10,8 @@ _CELL_LINES = {"": 5, "grid": 4, "cells": 2.5, "keys": 1.5, "band": 1.5, "frame"
 
 
 def any_layout(paper: Paper, fields: list[Field], area: Area) -> float:
-    if area.width > 34:
-        layouts, shares = (listed, running, stacked, abreast, inline), (2, 1, 5, 4, 1)
-    else:
-        layouts, shares = (listed, running, stacked, abreast, inline), (11, 4.5, 3, 0, 0.3)
+    layouts = listed, running, stacked, abreast, inline
+    shares = (2, 1, 5, 4, 1) if area.width > 34 else (11, 4.5, 3, 0, 0.3)
     return paper.chance.choices(layouts, shares)[0](paper, fields, area, paper.look())
 
 
@@ -28,7 +26,8 @@ def listed(
     values = max(paper.length(field.value, look.value) for field in fields)
     gap = chance.choice((0.45, 0.8, chance.uniform(1, 3), chance.uniform(1, 3), chance.uniform(3, 12))) + pad
     values = min(values + chance.choice((0, 0, 2)), area.width - keys - 0.45 - 3 * pad)
-    area = area.narrowed(keys + gap + values + 2 * pad if paper.often(0.6 if amounts else 0.85) else 30 + 30 * amounts)
+    spread = 30 * (1 + amounts) * paper.often(0.4 if amounts else 0.15)
+    area = area.narrowed(max(keys + gap + values + 2 * pad, spread))
     key_side, value_side = paper.often(0.45 if amounts else 0.25), paper.often(0.93 if amounts else 0.1 + area.side / 3)
     left, right = area.x, area.x + area.width
     key, value = Area(left + pad, 0, keys, key_side), Area(right - pad - values, 0, values, value_side)

@@ -223,6 +223,6 @@ class Terms:
 
     def _online(self, kind: str) -> str:
         name = re.sub("[^a-z]", "", self.brand.lower())[:12] or self._made_up()
-        ending = self.chance.choice(("com", "com", "net", "co.uk", "io", self.wording.language))
+        ending = self.chance.choice(("com", "com", "net", "co.uk", "io", "de", "fr", "nl", "in"))
         box = self.chance.choice(("info", "billing", "sales", "support", self._made_up())) + "@"
         return (box if kind == "email" else self.chance.choice(("www.", "www.", "https://", ""))) + f"{name}.{ending}"
