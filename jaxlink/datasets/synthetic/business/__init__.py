@@ -29,7 +29,7 @@ _TOPS = {
 """The columns of the first row, of the Letterhead, the Title and the Facts, and how often each is chosen."""
 _CLOSING: dict[Block, float] = {
     closing.bank: 0.3, closing.remark: 0.3, closing.prose: 0.5, closing.signature: 0.12, closing.remittance: 0.06,
-    closing.thanks: 0.35,
+    closing.thanks: 0.35, closing.options: 0.03,
 }  # fmt: skip
 
 
@@ -113,8 +113,8 @@ class _Page:
             self.row([[partial(heading.facts, most=18 if self.dense else 6)]])
         if paper.often(0.12):
             self.row([[chance.choice((closing.thanks, closing.prose))] * paper.often(0.4), [totals.headline]])
-        if paper.often(0.25):
-            self.row([[chance.choice((closing.letter, closing.letter, closing.remark))]])
+        if paper.often(0.28):
+            self.row([[chance.choices((closing.letter, closing.remark, closing.options), (5, 3, 1))[0]]])
         return seller or "L" in top
 
     def parties(self, seller: bool) -> list[list[Block]]:

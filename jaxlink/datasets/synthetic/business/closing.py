@@ -1,5 +1,6 @@
 """What follows a paper's totals: how to pay, its terms, a signature, a payment slip and the footer."""
 
+from jaxlink.datasets.synthetic import choices
 from jaxlink.datasets.synthetic.business import heading, pairs
 from jaxlink.datasets.synthetic.business.paper import Area, Look, Paper, Type
 from jaxlink.datasets.synthetic.business.terms import Field
@@ -47,6 +48,12 @@ def bank(paper: Paper, area: Area) -> float:
     return (
         heading.headed(paper, "payment", fields, area) if paper.often(0.55) else pairs.any_layout(paper, fields, area)
     )
+
+
+def options(paper: Paper, area: Area) -> float:
+    """A line of tick boxes."""
+    sheet = paper.sheet
+    return choices.options(sheet, None, choices.some_options(sheet, 4), choices.any_boxes(sheet), *area[:3])
 
 
 def remittance(paper: Paper, area: Area) -> float:

@@ -6,7 +6,6 @@ from typing import NamedTuple
 from jaxlink.datasets.synthetic.business import pairs
 from jaxlink.datasets.synthetic.business.paper import Area, Look, Paper, Type
 from jaxlink.datasets.synthetic.business.terms import Field
-from jaxlink.document.form import Link
 
 
 class Manner(NamedTuple):
@@ -104,7 +103,7 @@ def headed(
     y, first = paper.put(text, "header", area, font) + 0.2, len(sheet.entities)
     _underlay(paper, area, y)
     y = layout(paper, fields, area.at(y + paper.chance.uniform(0.1, 0.9)))
-    sheet.links += [Link(first - 1, entity.id) for entity in sheet.entities[first:] if entity.label == "question"]
+    sheet.adopt(sheet.entities[first - 1], first)
     return y
 
 
@@ -129,7 +128,7 @@ def party(paper: Paper, area: Area, group: str, look: Look, manner: Manner) -> f
     if paper.often(0.05):
         text = text.replace("\n", ", ") if paper.often(0.5) else text.partition("\n")[0]
     y = _name_and_address(paper, text, "answer", area, Type())
-    sheet.links.append(Link(parent.id, paper.last.id))
+    sheet.link(parent, paper.last)
     if paper.often(0.35):
         fields = paper.some("phone", "email", "tax_id", "customer_id", "person", share=0.3)
         y = pairs.running(paper, fields, area.at(y + paper.spacing + chance.choice((0, 0, 0.8))), _as_text(paper, 1))

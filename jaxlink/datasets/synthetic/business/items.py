@@ -27,6 +27,8 @@ class Items:
         self.notes, self.gaps = chance.choice((0, 0, 0, 0.3, 0.6, 1)), chance.choice((0, 0, 0, 0.1, 0.25))
         self.bold, self.case = paper.often(0.3) and not paper.plain, str.upper if paper.often(0.15) else str
         self.unit = paper.often(0.12) and all(kind != "unit" for _, kind in self.columns)
+        self.stacked = chance.choice(("sku", "quantity", "price")) * paper.often(0.08)
+        """The column whose cells have a second line."""
         self.sku, self.nothing = self.terms.value("code"), chance.choice(("", "", "", "-"))
 
     def set(self, area: Area, count: int, headed: bool = True) -> Placed:
@@ -37,6 +39,8 @@ class Items:
             if grouped and (not number or paper.often(0.25)):
                 rows.append(self.terms.say("groups"))
             rows.append(self._row(number + 1))
+        if count < 7 and paper.often(0.1):
+            rows += [[""] * len(self.columns)] * chance.randint(1, 7)
         style = any_style(paper.sheet)
         depth = chance.uniform(2, 14) if style.ruling in ("upright", "frame", "grid") and paper.often(0.35) else 0
         style = replace(style, stretch=1, depth=depth, bold_header=style.bold_header and not paper.plain)
@@ -99,6 +103,10 @@ class Items:
             "tax": self.money(net * terms.rate / 100),
             "amount": self.money(net),
         }
+        if self.stacked:
+            known[self.stacked] += "\n" + {"sku": terms.value("digits"), "quantity": unit}.get(
+                self.stacked, f"/ {unit}"
+            )
         lacking = ("quantity", "unit", "price", "sku") if paper.often(self.gaps) else ()
         return ["" if kind in lacking else known.get(kind) or self._cell(kind) for _, kind in self.columns]
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from jaxlink.datasets.synthetic.business.terms import Field, Terms
 from jaxlink.datasets.synthetic.sheet import Sheet
-from jaxlink.document.form import Entity, Link
+from jaxlink.document.form import Entity
 
 _FACTS = {
     "due_date": 6, "other_date": 3, "order": 5, "customer_id": 5, "code": 3, "terms": 3, "method": 1.5, "carrier": 1,
@@ -124,8 +124,8 @@ class Paper:
 
     def answer(self, key: Entity | None, text: str, area: Area, font: Type) -> float:
         bottom = self.put(text, "answer" if key else "other", area, font)
-        if key and text:
-            self.sheet.links.append(Link(key.id, self.last.id))
+        if text:
+            self.sheet.link(key, self.last)
         return bottom
 
     @property

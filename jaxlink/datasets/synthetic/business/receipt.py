@@ -96,7 +96,7 @@ def _details(paper: Paper, fields: list[Field], area: Area) -> float:
 def _items(paper: Paper, area: Area) -> tuple[float, float]:
     """Gives the table's bottom and its sum."""
     chance, terms = paper.chance, paper.terms
-    kinds, notes = chance.choice(_LAYOUTS), chance.choice((0, 0, 0.3))
+    kinds, notes = chance.choice(_LAYOUTS), chance.choice((0, 0, 0, 0.3, 0.3, 1))
     money = terms.money if paper.often(0.35) else terms.figure
     times, flag = chance.choice(("", "", "", "x", " x")), chance.choice(("", "", "", "", " A", " T", " B", " *"))
     rows, net = [], 0.0
@@ -119,7 +119,7 @@ def _items(paper: Paper, area: Area) -> tuple[float, float]:
         for kind in kinds
     ]
     style = Style(chance.choice(("none", "header")), bold_header=not paper.plain, pad_x=0.3, pad_y=0)
-    style = replace(style, pad_y=chance.choice((0, 0, 0, 0.3)))
+    style = replace(style, pad_y=chance.choice((0, 0, 0, 0.3)), level="quantity" not in kinds and paper.often(0.5))
     return set_table(paper.sheet, area.x - 0.3, area.y, area.width + 0.6, columns, rows, style).end, net
 
 
