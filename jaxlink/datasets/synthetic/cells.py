@@ -44,6 +44,42 @@ def boxed(sheet: Sheet, x: float, y: float, width: float) -> float:
     return y
 
 
+def stacked(sheet: Sheet, x: float, y: float, width: float) -> float:
+    """Columns of cells whose rows do not line up, as on a tax slip: names, and numbered amounts beside them."""
+    chance, wording = sheet.chance, sheet.wording
+    count, wide = max(1, min(chance.randint(2, 4), int(width / 15))), chance.random() < 0.65
+    edges = _edges(x, width, [2 if wide else 1] + [1] * (count - 1))
+    size, pad, boxes = chance.choice((0.7, 0.8, 0.9)), chance.choice((0.15, 0.3, 0.5)), choices.any_boxes(sheet)
+    sign, align, low = chance.choice(("", "$", "$", "$", "€")), chance.choice((0, 0.5, 1, 1)), chance.random() < 0.7
+    end, pitch, ends = y + chance.uniform(6, 18), chance.uniform(2.3, 4), []
+    for column, (edge, right) in enumerate(pairwise(edges)):
+        top, left, room, row = y, edge + pad, right - edge - 2 * pad, 0
+        while top < end:
+            amounts, draw = bool(column) or not wide, chance.random()
+            text, kind = wording.key("money") if amounts and draw < 0.8 else _caption(sheet, room, 0.5 * (not amounts))
+            text += f" {wording.words(1, 4)}" * (chance.random() < 0.4)
+            key = sheet.key(text, left, top + 0.2, room, size, number=str(row * count + column + 1) * amounts)
+            line = key.box[3] + 0.2 + sheet.slack
+            bottom = top + pitch * chance.choice((1, 1, 1, 2))
+            line = max(line, bottom - 1.3) if low and kind not in ("address", "text") else line
+            if amounts and draw > 0.9:
+                choices.tick(
+                    sheet, key, boxes, left + chance.choice((0.5, 1)) * (room - 3), line, chance.random() < 0.4
+                )
+            elif kind == "money" and sign:
+                sheet.write(sign, "other", left, line, 2)
+                if chance.random() < 0.65:
+                    sheet.answer([key], wording.figure(), left + 1.3, line, room - 1.3, align)
+            else:
+                bottom = max(bottom, fill(sheet, key, kind, left, line, room, "none", align * amounts) + 0.3)
+            top, row = max(bottom, line + 1.3) + sheet.slack / 2, row + 1
+            if top < end:
+                sheet.rule(edge, top, right, top)
+        ends.append(top)
+    _rule_row(sheet, "grid", edges, y, max(ends))
+    return max(ends)
+
+
 def celled(sheet: Sheet, x: float, y: float, width: float) -> float:
     """A grid in which a key's cell and its value's cell alternate along each row, at times beside their header."""
     chance, wording, first = sheet.chance, sheet.wording, len(sheet.entities)

@@ -30,6 +30,13 @@ def any_boxes(sheet: Sheet) -> Boxes:
     return Boxes(_signs(sheet), chance.random() < (0.9 if sheet.wording.unspaced else 0.72), width, height, gap, apart)
 
 
+def tick(sheet: Sheet, option: Entity, boxes: Boxes, x: float, y: float, ticked: bool) -> None:
+    """An option's box, on the line of text that starts at (x, y)."""
+    if sign := boxes.signs[ticked]:
+        box = (x, y + 0.5 - boxes.height / 2, x + boxes.width, y + 0.5 + boxes.height / 2)
+        sheet.link(option, sheet.scrawl(box, sign))
+
+
 def options(
     sheet: Sheet,
     question: Entity | None,
@@ -52,9 +59,7 @@ def options(
         option = sheet.write(sheet.shortened(text, room), "question", left + side * boxes.before, y, room)
         start = left if boxes.before else max(option.box[2], left + column) + boxes.gap
         ticked = not skipped and (index == chosen or (several and chance.random() < 0.4))
-        if sign := boxes.signs[ticked]:
-            box = (start, y + 0.5 - boxes.height / 2, start + boxes.width, y + 0.5 + boxes.height / 2)
-            sheet.link(option, sheet.scrawl(box, sign))
+        tick(sheet, option, boxes, start, y, ticked)
         sheet.link(question, option)
         left = left + tab if tab else max(option.box[2], start + boxes.width) + boxes.apart
         bottom = max(bottom, y + 1, option.box[3])

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from jaxlink.datasets.synthetic import furniture
-from jaxlink.datasets.synthetic.cells import boxed, celled, itemised
+from jaxlink.datasets.synthetic.cells import boxed, celled, itemised, stacked
 from jaxlink.datasets.synthetic.choices import declared, polled, ticked
 from jaxlink.datasets.synthetic.fields import (
     addressed,
@@ -36,16 +36,26 @@ class Kind(NamedTuple):
     rows: list[list[Block]]
 
 
-_FIELDS: list[Block] = [listed, listed, running, running, boxed, boxed, celled]
+_FIELDS: list[Block] = [listed, listed, running, running, boxed, boxed, celled, celled, signed]
 _TICKS: list[Block] = [ticked, ticked, ticked, polled, polled, declared]
 _PROSE: list[Block] = [prose, explained]
 _ANY: list[Block] = [*_FIELDS, *_PROSE, addressed, asked, roster, sentence, ticked, ticked, items, matrix, measured]
 _KINDS = [
     Kind("invoice", 1, (45, 80), [[addressed, addressed, listed], _FIELDS, [items], [totals], [prose, listed, asked]]),
     Kind("inspection", 3, (42, 75), [_FIELDS, [measured, matrix], [measured, items, *_TICKS[2:4]], [asked], [signed]]),
-    Kind("customs", 1, (60, 90), [[boxed, addressed], [boxed, celled], [items], [matrix, totals], [prose, signed]]),
+    Kind(
+        "customs",
+        1,
+        (60, 90),
+        [[boxed, stacked, addressed], [boxed, celled], [items], [matrix, totals], [prose, signed]],
+    ),
     Kind("receipt", 0.4, (20, 30), [[running, listed], [items, totals], [totals], [prose, listed]]),
-    Kind("tax", 4.5, (55, 90), [[boxed], [boxed, *_TICKS], [itemised, itemised, boxed, matrix], _PROSE, [signed]]),
+    Kind(
+        "tax",
+        4.5,
+        (55, 90),
+        [[boxed, boxed, stacked], [boxed, stacked, *_TICKS], [itemised, itemised, boxed, matrix], _PROSE, [signed]],
+    ),
     Kind("application", 8, (42, 75), [_FIELDS, _ANY, _ANY, _TICKS, [*_PROSE, sentence, asked], [signed]]),
     Kind("memo", 2, (38, 60), [[listed, running], [roster, listed, items], [asked, ticked], [prose]]),
     Kind("memo", 0.7, (36, 50), [[letter]]),

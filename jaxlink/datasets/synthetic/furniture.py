@@ -129,7 +129,7 @@ def margins(sheet: Sheet, width: float, bottom: float) -> None:
         sheet.rule(0, y - 0.3, width, y - 0.3)
     for align in (0, 0.5, 1):
         if chance.random() < 0.22:
-            text = wording.value(chance.choice(("page", "page", "code", "code", "url", "date", "company")))
+            text = wording.value(chance.choice(("page", "page", "form", "form", "code", "url", "date", "company")))
             size = chance.uniform(0.7, 1.1)
             sheet.write(
                 sheet.clip(text, width / 3 - 1, size), "other", align * width * 2 / 3, y, width / 3, size, align

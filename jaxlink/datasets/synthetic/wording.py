@@ -81,7 +81,12 @@ class Wording:
         self.money = chance.choice(_MONEY)
         self.case = chance.choice((str, str, str, str.upper, str.upper, str.capitalize))
         self.value_case = chance.choice((str, str, str, str, str.upper))
-        self.colon = "：" if self.unspaced else " :" if self.language == "fr" or chance.random() < 0.05 else ":"
+        spaced = self.language == "fr" or chance.random() < 0.05
+        self.colon = chance.choice("：：:") if self.unspaced else " :" if spaced else ":"
+        self.required = chance.choice(("*{}", "{}*", "{} *")) if chance.random() < 0.08 else "{}"
+        """How a key that must be filled in is marked."""
+        self.bilingual = self.language != "en" and chance.random() < 0.1
+        """Whether its keys are repeated in English."""
         self.numbers = chance.choice(("{number}. ", "{number}. ", "{number}) ", "({letter}) ", "{letter}. "))
 
     def phrase(self, group: str) -> str:
@@ -168,7 +173,9 @@ class Wording:
             key = self.words(1, 2).capitalize() + (self.space + key.lower() if draw < 0.28 else "")
         elif draw < 0.38 and not short:
             key = f"{key}{self.space}{self.phrase('instructions')}".replace(" .", ".")
-        return self.case(key), kind
+        if self.bilingual and draw >= 0.38:
+            key += self.chance.choice((self.space, " ", " / ")) + self.chance.choice(_keys("en", (kind,), short))[0]
+        return self.case(self.required.format(key) if self.chance.random() < 0.5 else key), kind
 
     def value(self, kind: str) -> str:
         chance = self.chance
@@ -185,6 +192,11 @@ class Wording:
             case "name" if not self.unspaced and chance.random() < 0.3:
                 return " ".join(
                     [*(self.value("first")[0] + "." for _ in range(chance.randint(1, 2))), self.value("last")]
+                )
+            case "form":
+                name = self.fake.bothify(chance.choice(("?-###", "####", "??-##", "####-??")), string.ascii_uppercase)
+                return chance.choice(("Form {0}", "Form {0} (Rev. {1})", "{0} ({1})", "Form {0} Edition {1}")).format(
+                    name, f"{chance.randint(1, 12):02}/{chance.randint(1995, 2026)}"
                 )
             case "time":
                 return f"{chance.randrange(24):02}:{chance.randrange(60):02}" + chance.choice(("", "", " AM", ":00"))
