@@ -18,7 +18,7 @@ import typer
 
 import jaxlink
 from benchmarks.expected import Expected, Result, load, score
-from benchmarks.runs import markdown
+from benchmarks.runs import markdown, percent
 from jaxlink import Form, IncompleteError, JaxlinkError
 from jaxlink.system.storage import write_whole
 
@@ -50,26 +50,28 @@ def measure(linker: "jaxlink.Linker", folder: Path, keep: Path | None = None) ->
 
 
 def read(folder: Path, expected: Mapping[str, Expected], keep: Path | None = None) -> Documents:
-    documents = {name: _kept(folder / name, keep) if keep else _pages(folder / name) for name in expected}
     return {
-        name: [form for form in forms if expected[name].page in (None, form.page)] for name, forms in documents.items()
+        name: [form for form in read_pages(folder / name, keep) if record.page in (None, form.page)]
+        for name, record in expected.items()
     }
 
 
-def _pages(path: Path) -> list[Form]:
+def read_pages(path: Path, keep: Path | None = None) -> list[Form]:
+    """Kept pages are pickled, so that a model sees exactly what the reader gave."""
+    if keep is None:
+        return _readable_pages(path)
+    stored = keep / f"{path.name}.{hashlib.sha256(path.read_bytes()).hexdigest()[:16]}.pickle"
+    if not stored.exists():
+        write_whole(stored, pickle.dumps(_readable_pages(path)))
+    return pickle.loads(stored.read_bytes())
+
+
+def _readable_pages(path: Path) -> list[Form]:
     try:
         return jaxlink.read(path)
     except JaxlinkError as error:
         print(error, file=sys.stderr)
         return list(error.pages) if isinstance(error, IncompleteError) else []
-
-
-def _kept(path: Path, keep: Path) -> list[Form]:
-    """Pickled, so that a model sees exactly what the reader gave."""
-    stored = keep / f"{path.name}.{hashlib.sha256(path.read_bytes()).hexdigest()[:16]}.pickle"
-    if not stored.exists():
-        write_whole(stored, pickle.dumps(_pages(path)))
-    return pickle.loads(stored.read_bytes())
 
 
 def predict(linker: "jaxlink.Linker", documents: Documents) -> Documents:
@@ -95,18 +97,14 @@ def summarise(results: Iterable[Result]) -> Summary:
     return Summary(
         files=len(files),
         pairs=gold,
-        precision=_percent(len(right), predicted),
-        recall=_percent(len(right), gold),
-        f1=_percent(2 * len(right), predicted + gold),
+        precision=percent(len(right), predicted),
+        recall=percent(len(right), gold),
+        f1=percent(2 * len(right), predicted + gold),
         ticks=ticks,
-        ticks_right=_percent(len(right_ticks), ticks),
-        sure_right=_percent(sure_right, sure),
-        sure_share=_percent(sure, predicted),
+        ticks_right=percent(len(right_ticks), ticks),
+        sure_right=percent(sure_right, sure),
+        sure_share=percent(sure, predicted),
     )
-
-
-def _percent(part: int, whole: int) -> float:
-    return 100 * part / max(whole, 1)
 
 
 def table(results: Mapping[str, Result]) -> str:

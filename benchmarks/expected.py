@@ -2,7 +2,6 @@
 
 import json
 import unicodedata
-from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
@@ -10,7 +9,7 @@ from typing import Any, NamedTuple, TypeVar
 from rapidfuzz import fuzz
 from rapidfuzz.distance import Levenshtein
 
-from jaxlink.document.form import Box, Form, Id, Table
+from jaxlink.document.form import Box, Form
 from jaxlink.document.pairs import Pair, pairs, unlinked_values
 from jaxlink.document.ticks import EMPTY_BOXES, is_tick_box
 from jaxlink.evaluation.metrics import SIMILAR, plain
@@ -102,15 +101,15 @@ def from_form(gold: Form) -> Expected:
     return Expected(
         pairs=[(pair.key, pair.value or "") for pair in _filled(pairs(gold)) if pair.value_id not in cells],
         ticks=_ticks(gold),
-        tables=[_rows(table, texts) for table in tables],
+        tables=[as_rows({(cell.row, cell.column): texts[cell.entity] for cell in table.cells}) for table in tables],
         unkeyed=[entity.box for entity in unlinked_values(gold)],
     )
 
 
-def _rows(table: Table, texts: dict[Id, str]) -> Rows:
-    grid = defaultdict(str, {(cell.row, cell.column): texts[cell.entity] for cell in table.cells})
-    rows, columns = sorted({row for row, _ in grid}), sorted({column for _, column in grid})
-    return [[grid[row, column] for column in columns] for row in rows]
+def as_rows(cells: Mapping[tuple[int, int], str]) -> Rows:
+    """From texts by row and column."""
+    rows, columns = sorted({row for row, _ in cells}), sorted({column for _, column in cells})
+    return [[cells.get((row, column), "") for column in columns] for row in rows]
 
 
 def _filled(found: Iterable[Pair]) -> list[Pair]:
@@ -150,7 +149,8 @@ def match(
     return right, others, missed
 
 
-def _same_key(found: str, wanted: str) -> bool:
+def same_name(found: str, wanted: str) -> bool:
+    """Alike, or the one holds the other and is at most twice as long."""
     short, long = sorted((plain(found), plain(wanted)), key=len)
     held = short in long and len(long) <= 2 * len(short)
     return held or alike(found, wanted)
@@ -165,20 +165,20 @@ def _bare(value: str) -> str:
     return "".join(letter for letter in letters if not letter.isspace() and unicodedata.category(letter) != "Sc")
 
 
-def _same_value(found: str | None, wanted: str) -> bool:
+def same_value(found: str | None, wanted: str) -> bool:
     """Exact but for spacing, case and currency signs. A footnote's mark may be left out."""
     return _bare(found or "") in (_bare(wanted), _bare(wanted.rstrip("¹²³")))
 
 
 def _same_pair(found: Pair, wanted: Texts) -> bool:
-    return _same_key(found.key, wanted[0]) and _same_value(found.value, wanted[1])
+    return same_name(found.key, wanted[0]) and same_value(found.value, wanted[1])
 
 
 def _same_tick(found: Tick, wanted: Tick) -> bool:
     if found.ticked != wanted.ticked:
         return False
     if wanted.box is None or found.box is None:
-        return _same_key(found.option, wanted.option)
+        return same_name(found.option, wanted.option)
     return _lies_on(found.box, wanted.box)
 
 

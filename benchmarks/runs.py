@@ -26,3 +26,7 @@ def markdown(header: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
 
 def with_interval(score: Score) -> str:
     return "{:.1f} ({:.1f} to {:.1f})".format(score.f1, *score.interval)
+
+
+def percent(part: int, whole: int) -> float:
+    return 100 * part / max(whole, 1)

@@ -1,5 +1,6 @@
 // Gives a paper's record for expected.json, from these attributes of its HTML:
 //   k, v  a key and a value; the page's nth `k` belongs to its nth `v`
+//   w     a further value of the `k` in its row, which counts neither way
 //   c     each line with a colon is a key and its value
 //   n     the first line is a key, and the other lines are its value
 //   p     on a table or a row: the cells that hold text are key, value, key, value
@@ -20,6 +21,7 @@
   const keys = all("[k]"), values = all("[v]");
   if (keys.length !== values.length) throw new Error(`${location}: ${keys.length} keys, but ${values.length} values`);
   keys.forEach((key, i) => add(key, text(key), text(values[i])));
+  for (const cell of all("[w]")) record.optional.push([text(all("[k]", cell.parentElement)[0]), text(cell)]);
   for (const block of all("[c]"))
     for (const parts of lines(block).map((line) => line.match(/^(.+?[:：])\s*(.+)$/)))
       if (parts) add(block, parts[1], parts[2]);
