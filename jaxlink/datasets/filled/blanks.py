@@ -8,7 +8,7 @@ from jaxlink.datasets.filled.fields import Field, read_fields
 from jaxlink.datasets.filled.space import Space, holds_middle
 from jaxlink.document.form import Form
 from jaxlink.document.ticks import is_tick_box
-from jaxlink.errors import blaming
+from jaxlink.errors import IncompleteError, blaming
 from jaxlink.io import reading
 
 
@@ -22,7 +22,12 @@ def read_blanks(path: Path) -> list[Blank]:
     """The upright pages that have fields and print. Whatever is filled in already is left out."""
     with blaming(path):
         fields = read_fields(path)
-    forms = reading.read_file(path) if fields else []
+    try:
+        forms = reading.read_file(path) if fields else []
+    except IncompleteError as error:  # Print that cannot be read only leaves some fields without keys.
+        if not error.pages:
+            raise
+        forms = error.pages
     blanks = (_blank(form, fields[form.page]) for form in forms if form.page in fields and not form.angle)
     return [blank for blank in blanks if blank.fields and blank.form.words]
 
