@@ -77,7 +77,7 @@ def test_words_seldom_overlap(pages):
 
 def test_a_page_has_only_what_its_source_would_give(pages):
     def given(page):
-        word = page.fixed_words()[0]
+        word = min(page.fixed_words(), key=lambda word: word.size is None)
         return page.graphics is not None, word.size is not None, word.confidence is not None
 
     pdf, scan, engines = (True, True, False), (True, False, True), [(False, False, True), (False, False, False)]

@@ -48,7 +48,7 @@ def stacked(sheet: Sheet, x: float, y: float, width: float) -> float:
     """Columns of cells whose rows do not line up, as on a tax slip: names, and numbered amounts beside them."""
     chance, wording = sheet.chance, sheet.wording
     count, wide = max(1, min(chance.randint(2, 4), int(width / 15))), chance.random() < 0.65
-    edges = _edges(x, width, [2 if wide else 1] + [1] * (count - 1))
+    edges = _edges(x, width, [2.0 if wide else 1.0] + [1.0] * (count - 1))
     size, pad, boxes = chance.choice((0.7, 0.8, 0.9)), chance.choice((0.15, 0.3, 0.5)), choices.any_boxes(sheet)
     sign, align, low = chance.choice(("", "$", "$", "$", "€")), chance.choice((0, 0.5, 1, 1)), chance.random() < 0.7
     end, pitch, ends = y + chance.uniform(6, 18), chance.uniform(2.3, 4), []

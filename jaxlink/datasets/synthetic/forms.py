@@ -73,7 +73,7 @@ def page(chance: random.Random) -> Sheet:
     if sheet.wording.unspaced:
         width = max(0.8 * width, 20)
     headed, air = chance.choice((0, 0, 0.3, 0.8)), chance.choice((0.8, 1.5, 3.5, 3.5, 6))
-    framed = chance.random() < 0.15
+    framed, sheet.fillable = chance.random() < 0.15, chance.random() < 0.3
     for row in _rows(sheet, kind, width):
         first, share, left, ends = len(sheet.entities), width / len(row), 0.0, []
         gutter = (len(row) - 1) * chance.uniform(1.2, 5)

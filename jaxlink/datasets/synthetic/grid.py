@@ -257,7 +257,7 @@ class _Grid:
         if not groups:
             return {}
         self.y += max(self._height(text, self.place(run[0], len(run))[1]) for text, run in groups)
-        spans = {}
+        spans: dict[int, Entity] = {}
         for text, run in groups:
             left, room = self.place(run[0], len(run))
             header = self._write(text, "header", (left, room), self.top, self.y, 0.5, 1)

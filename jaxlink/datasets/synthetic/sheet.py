@@ -41,6 +41,8 @@ class Sheet:
         self.misreading = 0.0 if exact else chance.choice((0, 0.02, 0.06) if foreign else (0, 0.005, 0.02, 0.04))
         self.rated = self.source == "scan" or (foreign and chance.random() < 0.4)
         """Whether words come with a confidence."""
+        self.fillable = False
+        """Whether values are in a PDF's form fields, which do not tell their type."""
         self.by_character = wording.unspaced and chance.random() < (0.9 if foreign else 0.55)
         """Whether each Chinese or Japanese character is a word."""
         self.split_at_marks = foreign and chance.random() < 0.45
@@ -126,13 +128,15 @@ class Sheet:
     ) -> Entity:
         """Add an entity, wrapped to a width. `align` is 0 for left, 0.5 for centred and 1 for right."""
         pattern = _CHARACTERS if self.by_character else _WORDS_TO_MARKS if self.split_at_marks else _WORDS
+        typed = self.source == "pdf" and not (self.fillable and label == "answer")
         words, lines = [], []
         for number, printed in enumerate(self.wrap(text, width, size, indent)):
             line, top = self._misread(printed), y + number * size * self.leading
             left = x + indent * (not number) + (align and align * max(width - self.measure(line, size), 0))
             for spaced in pattern.findall(line):
                 word = spaced.strip()
-                words.append(self._word(word, self._box(word, left, top, size), size, bold, word in printed))
+                box = self._box(word, left, top, size)
+                words.append(Word(word, box, size, bold) if typed else self._read(word, box, word in printed))
                 left += self.measure(spaced, size)
             lines.append(line.replace(_WIDE_SPACE, ""))
         box = geometry.hull(word.box for word in words) if len(words) > 1 else words[0].box
@@ -237,13 +241,11 @@ class Sheet:
 
         return re.sub(r"[!-~]{4,}" if self.wording.unspaced else r"\S{4,}", cut, text)
 
-    def _word(self, text: str, box: Box, size: float, bold: bool, right: bool) -> Word:
-        if self.source == "pdf":
-            return Word(text, box, size, bold)
+    def _read(self, text: str, box: Box, right: bool) -> Word:
         if not self.rated:
             return Word(text, box)
-        doubt = self.chance.random() ** (12 if right else 1.5)
-        return Word(text, box, confidence=round(1 - doubt * (0.2 if right else 0.65), 3))
+        doubt = self.chance.random() ** (20 if right else 1.5)
+        return Word(text, box, confidence=round(0.998 - doubt * (0.2 if right else 0.8), 3))
 
     def _pieces(self, text: str) -> list[str]:
         """The parts between which a line may break."""
