@@ -166,7 +166,7 @@ class Form:
     angle: float = 0.0
     """How far the text is turned clockwise, in degrees."""
     image: Path | bytes | None = field(default=None, repr=False)
-    """The image or PDF that shows this page, or the content of an image that came within another file."""
+    """The image or PDF that shows this page, as its path or its content."""
     scanned: bool = field(default=False, repr=False, compare=False)
     """Whether its text is only what OCR has read on that image."""
     graphics: Graphics | None = field(default=None, repr=False, compare=False)

@@ -90,7 +90,7 @@ def _image(file: _File) -> ImageFile.ImageFile:
         raise JaxlinkError(f"reading this kind of image needs {error.name}; {advice}") from error
 
 
-def count_pages(path: Path) -> int:
+def count_pages(path: Path | bytes) -> int:
     """The images of a TIFF, HEIC or AVIF file are pages. A JPEG's second image is a preview, a PNG's an animation."""
     with _opened(path) as file:
         if file.strict:

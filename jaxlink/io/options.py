@@ -1,6 +1,10 @@
 """What a user can choose about reading and writing. The command line imports this without the formats themselves."""
 
+from pathlib import Path
 from typing import Literal, NamedTuple
+
+STDIN = Path("/dev/stdin")
+"""It stands for standard input, also on systems without such a file."""
 
 OutputFormat = Literal["json", "csv", "xlsx", "funsd", "label-studio"]
 SheetFormat = Literal["json", "csv", "xlsx"]

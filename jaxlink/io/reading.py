@@ -1,10 +1,17 @@
-"""From a path to forms, and from a form to its picture."""
+"""From a path or a file's content to forms, and from a form to its picture.
 
+Only `read_file` knows a path, and only it looks for a page's image. So content cannot lead to any other file.
+"""
+
+import io
 import os
-from collections.abc import Iterable, Iterator
+import sys
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
+from typing import IO
 
 from PIL import Image
 
@@ -13,16 +20,32 @@ from jaxlink.errors import IncompleteError, JaxlinkError, blaming
 from jaxlink.io import image
 from jaxlink.io.files import files
 from jaxlink.io.formats import table
-from jaxlink.io.options import ReadOptions
-from jaxlink.io.source import Source
+from jaxlink.io.options import STDIN, ReadOptions
+from jaxlink.io.source import Source, read_whole
 
 _IMAGE_SUFFIXES = (".png", ".jpg", ".jpeg", ".tif", ".tiff", ".PNG", ".JPG")
 _DEFAULTS = ReadOptions()
+_UNNAMED = "input"
 
 
-def read(path: str | os.PathLike[str], scan: bool = False, languages: Iterable[str] = ()) -> list[Form]:
-    """The pages of a file, or of all the files in a folder. With `scan`, a PDF is read by OCR alone."""
+def read(
+    path: str | os.PathLike[str] | bytes | bytearray | memoryview | IO[bytes] | io.IOBase,
+    scan: bool = False,
+    languages: Iterable[str] = (),
+    name: str | None = None,
+) -> list[Form]:
+    """The pages of a file, of all the files in a folder, or of a file's content: bytes, or a file that is open.
+
+    With `scan`, a PDF is read by OCR alone. `name` stands for content in results and messages, and is never opened.
+    """
     options = ReadOptions(scan, (languages,) if isinstance(languages, str) else tuple(languages))
+    if isinstance(path, bytes | bytearray | memoryview):
+        return read_content(bytes(path), name or _UNNAMED, options)
+    if not isinstance(path, str | os.PathLike):
+        own = getattr(path, "name", None)
+        return _read_stream(path, str(name or (own if isinstance(own, str | Path) else "") or _UNNAMED), options)
+    if name is not None:
+        raise JaxlinkError(f"{path}: a path is its own name; give a name only with bytes or an open file")
     forms, faults = list[Form](), list[str]()
     for file in files([Path(path)]):
         try:
@@ -35,29 +58,53 @@ def read(path: str | os.PathLike[str], scan: bool = False, languages: Iterable[s
     return forms
 
 
-@contextmanager
-def _opened(path: Path, options: ReadOptions = _DEFAULTS) -> Iterator[Source]:
-    with blaming(path), path.open("rb") as file:
-        yield Source(path, file, options)
-
-
 def read_file(path: Path, options: ReadOptions = _DEFAULTS) -> list[Form]:
     """All the pages of a file. Where only some can be read, an `IncompleteError` holds those."""
-    with _opened(path, options) as source:
+    if path == STDIN:
+        return _read_stream(sys.stdin.buffer if sys.stdin else io.BytesIO(), str(path), options)
+    with blaming(path):
+        file = path.open("rb")
+    with file:
+        if not file.seekable():
+            return _read_stream(file, str(path), options)
+        return _read(Source(path, file, options), str(path), partial(with_image, path=path))
+
+
+def read_content(content: bytes, name: str = _UNNAMED, options: ReadOptions = _DEFAULTS) -> list[Form]:
+    """As `read_file`, but no file is opened: a page has a picture only if the content itself holds one."""
+    return _read(Source(content, io.BytesIO(content), options), name)
+
+
+def _read_stream(stream: object, name: str, options: ReadOptions) -> list[Form]:
+    with blaming(name):
+        content = read_whole(stream)
+    return read_content(content, name, options)
+
+
+def _read(source: Source, name: str, illustrate: Callable[[Form], Form] = lambda form: form) -> list[Form]:
+    with blaming(name):
         reader = table.reader_for(source)
-        if reader.render and not source.file.seekable():
-            raise JaxlinkError(f"{reader.name} cannot be read from a pipe; save it as a file")
         pages = list(reader.read(source))
     forms = [page for page in pages if isinstance(page, Form)]
-    forms = [replace(form, image=path) if reader.render else with_image(form, path) for form in forms]
-    forms = [replace(form, source=form.source or str(path), scanned=options.scan or reader.only_ocr) for form in forms]
-    if faults := [f"{path}: {fault}" for page in pages if isinstance(page, JaxlinkError) for fault in page.args]:
+    forms = [replace(form, image=source.content) if reader.render else illustrate(form) for form in forms]
+    scanned = source.options.scan or reader.only_ocr
+    forms = [replace(form, source=form.source or name, scanned=scanned) for form in forms]
+    if faults := [f"{name}: {fault}" for page in pages if isinstance(page, JaxlinkError) for fault in page.args]:
         raise IncompleteError(*faults, pages=forms)
     return forms
 
 
+@contextmanager
+def _opened(content: Path | bytes, name: object) -> Iterator[Source]:
+    with blaming(name), content.open("rb") if isinstance(content, Path) else io.BytesIO(content) as file:
+        yield Source(content, file, _DEFAULTS)
+
+
 def is_picture(path: Path) -> bool:
-    with _opened(path) as source:
+    """Standard input is not looked at, since it can be read only once."""
+    if path == STDIN:
+        return False
+    with _opened(path, path) as source:
         return table.picture_reader(source) is not None
 
 
@@ -65,14 +112,13 @@ def picture(form: Form) -> Image.Image | None:
     """The page as it looks, if the form has an image or a PDF."""
     if form.image is None:
         return None
-    if isinstance(form.image, bytes):
-        with blaming(form.title):
-            return image.load(form.image)
-    with _opened(form.image) as source:
+    with _opened(form.image, form.image if isinstance(form.image, Path) else form.title) as source:
         reader = table.picture_reader(source)
         if reader is None or reader.render is None:
             raise JaxlinkError("is not an image or a PDF")
-        return reader.render(form.image, 1 if form.name else form.page)
+        # An image that came within another file shows just this page, whatever its number.
+        alone = isinstance(form.image, bytes) and image.recognises(source) and image.count_pages(form.image) == 1
+        return reader.render(form.image, 1 if form.name or alone else form.page)
 
 
 def with_image(form: Form, path: Path) -> Form:

@@ -1,5 +1,6 @@
 """A file that is being read. Each view of its content is decoded once, when a format first asks for it."""
 
+import io
 import json
 import re
 from collections.abc import Iterable
@@ -13,7 +14,8 @@ from jaxlink.errors import JaxlinkError, blaming
 from jaxlink.io.options import ReadOptions
 from jaxlink.system.storage import parse_json
 
-MAX_TEXT_BYTES = 512 * 2**20
+MAX_BYTES = 512 * 2**20
+"""For what has to be held in memory: text, and all that comes from a stream."""
 _JSON_LINES = re.compile(r"\s*\{.*\}[ \t]*\n\s*\{")
 
 Pages = Iterable[Form | JaxlinkError]
@@ -22,7 +24,8 @@ Pages = Iterable[Form | JaxlinkError]
 
 @dataclass
 class Source:
-    path: Path
+    content: Path | bytes
+    """All of it, for the libraries that open it themselves. A reader opens nothing else."""
     file: BinaryIO
     options: ReadOptions
 
@@ -37,9 +40,9 @@ class Source:
         # Zero bytes are either UTF-16's, or a sign of a binary file. The head may end within a character.
         if b"\0" in self.head and {"\0", "\ufffd"} & set(self.head.decode(encoding, "replace")[:-1]):
             return ""
-        content = self.head + self.file.read(MAX_TEXT_BYTES)
-        if len(content) > MAX_TEXT_BYTES:
-            raise JaxlinkError(f"is not an image or a PDF, and is over the limit of {MAX_TEXT_BYTES >> 20} MB for text")
+        content = self.head + self.file.read(MAX_BYTES)
+        if len(content) > MAX_BYTES:
+            raise JaxlinkError(f"is not an image or a PDF, and is over the limit of {MAX_BYTES >> 20} MB for text")
         text = content.decode(encoding).replace("\r\n", "\n").replace("\r", "\n")
         if not text.strip():
             raise JaxlinkError("the file is empty")
@@ -68,6 +71,22 @@ class Source:
 
     def has(self, *keys: str) -> bool:
         return any(key in self.keys for key in keys)
+
+
+def read_whole(stream: Any) -> bytes:
+    """What is left of an open file. One from a pipe or a socket may come in pieces."""
+    if not hasattr(stream, "read"):
+        raise JaxlinkError(f"expected a path, bytes or an open file, found {type(stream).__name__}")
+    if getattr(stream, "closed", False):
+        raise JaxlinkError("the file is closed")
+    if not isinstance(stream.read(0), bytes):
+        raise JaxlinkError('is not open for reading bytes; open it with the mode "rb"')
+    content = io.BytesIO()
+    while piece := stream.read(2**20):
+        content.write(piece)
+        if content.tell() > MAX_BYTES:
+            raise JaxlinkError(f"is over the limit of {MAX_BYTES >> 20} MB for a pipe or an open file; give its path")
+    return content.getvalue()
 
 
 def _parse_line(number: int, line: str) -> Any:

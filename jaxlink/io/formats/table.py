@@ -24,7 +24,7 @@ class Reader(NamedTuple):
     """As the message for an unknown file lists it."""
     recognises: Callable[[Source], bool]
     read: Callable[[Source], Pages]
-    render: Callable[[Path, int], Image] | None = None
+    render: Callable[[Path | bytes, int], Image] | None = None
     """A page as it looks, for the formats that are pictures."""
     only_ocr: bool = False
 

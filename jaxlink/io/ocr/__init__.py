@@ -61,9 +61,9 @@ def _form(lines: list[Line], angle: int, read_size: tuple[int, int], size: tuple
 
 def read_image(source: Source) -> Pages:
     """A page that is damaged or refused costs only that page."""
-    count, languages = count_pages(source.path), source.options.languages
+    count, languages = count_pages(source.content), source.options.languages
     if count == 1:
-        yield recognise(load(source.path), languages)
+        yield recognise(load(source.content), languages)
         return
     # What is not installed is named once, and not for every page.
     rapid.engine()
@@ -71,6 +71,6 @@ def read_image(source: Source) -> Pages:
     for page in range(1, count + 1):
         try:
             with blaming(f"page {page}"):
-                yield replace(recognise(load(source.path, page), languages), page=page)
+                yield replace(recognise(load(source.content, page), languages), page=page)
         except JaxlinkError as error:
             yield error

@@ -41,7 +41,7 @@ _MOST_RULES = 9
 class _File:
     """An open file. Whatever needs pikepdf is imported when a page first asks for it."""
 
-    path: Path
+    content: Path | bytes
     document: pdfium.PdfDocument
     hints: Hints
     stack: ExitStack
@@ -52,7 +52,7 @@ class _File:
         from jaxlink.io.pdf.tree import Tree
 
         try:
-            return self.stack.enter_context(closing(Tree(self.path)))
+            return self.stack.enter_context(closing(Tree(self.content)))
         except JaxlinkError:
             return None
 
@@ -98,8 +98,8 @@ def recognises(source: Source) -> bool:
 
 
 def read(source: Source) -> Pages:
-    with opened(source.path) as document, ExitStack() as stack:
-        file = _File(source.path, document, read_hints(source.path), stack)
+    with opened(source.content) as document, ExitStack() as stack:
+        file = _File(source.content, document, read_hints(source.content), stack)
         with LOCK:
             xfa.refuse_dynamic(document)
             if source.options.scan:
@@ -112,8 +112,8 @@ def read(source: Source) -> Pages:
                 yield JaxlinkError(*(f"page {number}: {fault}" for fault in error.args))
 
 
-def render_page(path: Path, number: int) -> Image.Image:
-    with opened(path) as document, LOCK:
+def render_page(content: Path | bytes, number: int) -> Image.Image:
+    with opened(content) as document, LOCK:
         document.init_forms()
         with loaded(document, number) as page:
             return page.picture()

@@ -8,6 +8,7 @@ import mmap
 import re
 import zlib
 from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, nullcontext
 from pathlib import Path
 from typing import NamedTuple
 
@@ -28,9 +29,15 @@ class Hints(NamedTuple):
     user_unit: bool = True
 
 
-def read_hints(path: Path) -> Hints:
-    layers = user_unit = False
+@contextmanager
+def _mapped(path: Path) -> Iterator[mmap.mmap]:
     with path.open("rb") as file, mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as content:
+        yield content
+
+
+def read_hints(pdf: Path | bytes) -> Hints:
+    layers = user_unit = False
+    with _mapped(pdf) if isinstance(pdf, Path) else nullcontext(pdf) as content:
         for before, data in _parts(content):
             dictionary = before[before.rfind(b"obj") :]
             packed = b"/ObjStm" in dictionary
@@ -46,7 +53,7 @@ def read_hints(path: Path) -> Hints:
     return Hints(False, layers, user_unit)
 
 
-def _parts(content: mmap.mmap) -> Iterator[tuple[bytes, bytes]]:
+def _parts(content: mmap.mmap | bytes) -> Iterator[tuple[bytes, bytes]]:
     """The file as pairs of what lies between two streams and the data of the second."""
     position = 0
     while (match := _STREAM.search(content, position)) and (end := content.find(b"endstream", match.end())) >= 0:

@@ -1,5 +1,6 @@
 """The file's object tree, through pikepdf, for what PDFium has no calls. Plain pages never import this."""
 
+import io
 from collections.abc import Iterator
 from contextlib import contextmanager
 from decimal import Decimal
@@ -51,9 +52,9 @@ def reading() -> Iterator[None]:
 
 
 class Tree:
-    def __init__(self, path: Path) -> None:
+    def __init__(self, pdf: Path | bytes) -> None:
         with reading():
-            self.file = pikepdf.open(path, inherit_page_attributes=False)
+            self.file = pikepdf.open(pdf if isinstance(pdf, Path) else io.BytesIO(pdf), inherit_page_attributes=False)
         self.form = dictionary(self.file.Root.get("/AcroForm"))
 
     def close(self) -> None:
