@@ -12,6 +12,7 @@ from jaxlink.batch import readers
 from jaxlink.batch.job import Job, Result
 from jaxlink.errors import JaxlinkError
 from jaxlink.io import ocr
+from jaxlink.io.options import STDIN
 
 _FILES_AT_ONCE = 8
 _FILES_A_ROUND = 100_000
@@ -53,6 +54,8 @@ def connected(address: str) -> Iterator[None]:
 def run(job: Job, files: Sequence[Path]) -> Iterator[list[Result]]:
     import ray.data
 
+    if STDIN in files:
+        raise JaxlinkError("a cluster cannot read standard input; save it as a file, or leave out --ray")
     context = ray.data.DataContext.get_current()
     context.execution_options.preserve_order = True
     context.enable_progress_bars = context.print_on_execution_start = False

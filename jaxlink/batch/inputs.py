@@ -8,6 +8,8 @@ from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 
+from jaxlink.io.options import STDIN
+
 DIGEST_DIGITS = 32
 
 
@@ -52,14 +54,14 @@ def stamp(file: Path, settings: str) -> str:
     """It changes with the file or the settings. What is not a regular file has none."""
     with suppress(OSError, ValueError):
         status = file.stat()
-        if stat.S_ISREG(status.st_mode):
+        if stat.S_ISREG(status.st_mode) and file != STDIN:
             return hashlib.sha256(ascii((settings, status.st_size, status.st_mtime_ns)).encode()).hexdigest()[:16]
     return ""
 
 
 def digest(file: Path) -> str:
     with suppress(OSError, ValueError):
-        if file.is_file():
+        if file.is_file() and file != STDIN:
             with file.open("rb") as content:
                 return hashlib.file_digest(content, "sha256").hexdigest()[:DIGEST_DIGITS]
     return ""

@@ -42,7 +42,6 @@ class _Program(typer.Typer):
 def program(**commands: Callable[..., None]) -> typer.Typer:
     """A program of these commands. A single one takes its options directly, as `train.py` does."""
     made = _Program(
-        help="Key-value linking in forms." if len(commands) > 1 else None,
         add_completion=False,
         no_args_is_help=True,
         pretty_exceptions_enable=False,
@@ -54,6 +53,23 @@ def program(**commands: Callable[..., None]) -> typer.Typer:
 
 
 app = program(predict=predict, convert=convert, check=check, train=train, eval=evaluate, info=info)
+
+
+def _show_version(wanted: bool) -> None:
+    if wanted:
+        from importlib.metadata import version
+
+        console.emit(f"jaxlink {version('jaxlink')}\n")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_show_version, is_eager=True, help="Show the version.")
+    ] = False,
+) -> None:
+    """Key-value linking in forms."""
 
 
 def main() -> None:

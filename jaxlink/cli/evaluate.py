@@ -18,7 +18,9 @@ def evaluate(
     datasets: options.Datasets,
     data_dir: options.DataDir = None,
     model: Annotated[str | None, Option(help=f"{options.MODEL_HELP} Default: runs/<dataset>, else default.")] = None,
-    predictions: Annotated[Path | None, Option(help="Score these files, of any system, in place of a model.")] = None,
+    predictions: Annotated[
+        Path | None, Option(help="Score these files, of any system, in place of a model.", parser=options.path)
+    ] = None,
     given: options.Level = None,
     as_json: Annotated[bool, Option("--json", help="Print one JSON object a data set.")] = False,
     page: Annotated[

@@ -6,7 +6,13 @@ from typing import Annotated
 from typer import Argument, Option
 
 from jaxlink.document.form import Given
-from jaxlink.io.options import OutputFormat
+from jaxlink.io.options import STDIN, OutputFormat
+
+
+def path(argument: str) -> Path:
+    """`-` is standard input, and `./-` a file. Typer's own type would refuse a batch for one unreadable file."""
+    return STDIN if argument == "-" else Path(argument)
+
 
 Datasets = Annotated[
     list[str],
@@ -16,9 +22,9 @@ DataDir = Annotated[Path | None, Option(help="Where the named sets are. Default:
 ConfigFile = Annotated[Path | None, Option("--config", help="A TOML file of settings.")]
 Settings = Annotated[list[str] | None, Option("--set", help="section.key=value. It can be repeated.")]
 Level = Annotated[Given | None, Option(help="What the model may see. Default: all that the input has, but its links.")]
-# Typer's own check would refuse the whole batch for one file that cannot be read.
 Inputs = Annotated[
-    list[Path], Argument(help="Files or folders: images, PDFs, OCR output or annotations.", readable=False)
+    list[Path],
+    Argument(help="Files, folders or - for standard input: images, PDFs, OCR output or annotations.", parser=path),
 ]
 To = Annotated[OutputFormat, Option(help="The format to write.")]
 Out = Annotated[Path | None, Option(help="A folder for the results. Default: standard output.")]

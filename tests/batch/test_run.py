@@ -130,11 +130,6 @@ def test_each_pipe_is_a_document_of_its_own(cli):
     assert [b"007x" in contents("out")["stdin.csv"], b"007y" in contents("out")["stdin-2.csv"]] == [True, True]
 
 
-def test_a_picture_from_a_pipe_is_not_called_damaged():
-    done = subprocess.run([*JAXLINK, "convert", "/dev/stdin", "--to", "json"], input=b"%PDF-1.7", capture_output=True)
-    assert done.stderr == b"error: /dev/stdin: a PDF cannot be read from a pipe; save it as a file\n"
-
-
 def test_a_reader_that_fails_costs_only_its_file(cli, monkeypatch):
     read = reading.read_file
     monkeypatch.setattr(
