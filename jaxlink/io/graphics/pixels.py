@@ -6,7 +6,7 @@ from importlib.util import find_spec
 from typing import NamedTuple
 
 import numpy as np
-from jaxtyping import Bool, Float, UInt8
+from jaxtyping import Bool, Float, Int, Shaped, UInt8
 from PIL import Image
 
 from jaxlink.document import geometry
@@ -48,11 +48,11 @@ class _Strokes(NamedTuple):
     """The connected parts of a mask, and the pixels that they have."""
 
     boxes: Float[np.ndarray, "strokes 4"]
-    x: np.ndarray
-    y: np.ndarray
-    owners: np.ndarray
+    x: Int[np.ndarray, "pixels"]
+    y: Int[np.ndarray, "pixels"]
+    owners: Int[np.ndarray, "pixels"]
 
-    def means(self, values: np.ndarray) -> Float[np.ndarray, "strokes"]:
+    def means(self, values: Shaped[np.ndarray, "pixels"]) -> Float[np.ndarray, "strokes"]:
         return np.bincount(self.owners, values) / np.bincount(self.owners)
 
 
@@ -179,4 +179,5 @@ def _shades(grey: Grey, written: Grey) -> Boxes:
     full = np.bincount(areas.owners) >= 0.7 * sides(areas.boxes).prod(axis=1)
     # Heavy type is dark all over too, but a shade reaches beyond its words.
     lettered = _morph(np.ascontiguousarray(written[1::_COARSE, 1::_COARSE]), "DILATE", 3, 1)[areas.y, areas.x] > 0
-    return _COARSE * areas.boxes[full & (areas.means(lettered) < 0.75) & (sides(areas.boxes)[:, 1] > 3)]
+    boxes = areas.boxes[full & (areas.means(lettered) < 0.75) & (sides(areas.boxes)[:, 1] > 3)]
+    return _COARSE * boxes[rules.largest(sides(boxes).prod(axis=1))]

@@ -8,7 +8,7 @@ from dataclasses import replace
 from itertools import compress
 
 import numpy as np
-from jaxtyping import Bool, Float
+from jaxtyping import Bool, Float, Int
 
 from jaxlink.document import geometry
 from jaxlink.document.form import Box, Form, Graphics
@@ -52,6 +52,8 @@ def outlines(boxes: Boxes) -> Float[np.ndarray, "sides 4"]:
 
 def merge(pieces: Float[np.ndarray, "pieces 4"], unit: float) -> Segments:
     """The lines along the middles of thin boxes. Dashes, doubled lines and the sides of neighbouring cells are one."""
+    if not len(pieces):
+        return pieces
     across, down = sides(pieces).T
     # A dot may belong to a line of either direction.
     level, upright = pieces[2 * across >= down], pieces[2 * down >= across]
@@ -66,8 +68,8 @@ def _merge_level(pieces: Float[np.ndarray, "pieces 4"], unit: float) -> Segments
     # Lines far apart can chain the heights of two others together, so the runs of the first pass are parted again.
     runs = np.zeros(len(pieces), int)
     for _ in range(2):
-        rows = _group(runs, heights, heights, _OFFSET * unit)
-        runs = _group(rows, pieces[:, 0], pieces[:, 2], _GAP * unit)
+        rows = _group(runs, np.stack([heights, heights], axis=1), _OFFSET * unit)
+        runs = _group(rows, pieces[:, ::2], _GAP * unit)
     order = np.argsort(runs, kind="stable")
     starts = np.searchsorted(runs[order], np.arange(runs.max() + 1))
     weights = sides(pieces)[:, 0] + 1e-6
@@ -76,8 +78,11 @@ def _merge_level(pieces: Float[np.ndarray, "pieces 4"], unit: float) -> Segments
     return np.stack([lefts, middles, rights, middles], axis=1)
 
 
-def _group(groups: np.ndarray, starts: np.ndarray, ends: np.ndarray, gap: float) -> np.ndarray:
-    """Part each group where more than `gap` lies between its intervals, and number the parts."""
+def _group(
+    groups: Int[np.ndarray, "pieces"], spans: Float[np.ndarray, "pieces 2"], gap: float
+) -> Int[np.ndarray, "pieces"]:
+    """Part each group where more than `gap` lies between its spans, and number the parts."""
+    starts, ends = spans.T
     shifts = groups * (ends.max() - starts.min() + 2 * gap)
     order = np.argsort(starts + shifts, kind="stable")
     reached = np.maximum.accumulate((ends + shifts)[order])
@@ -125,9 +130,9 @@ def without_ticks(graphics: Graphics, form: Form) -> Graphics:
     return replace(graphics, lines=tuple(compress(graphics.lines, free)))
 
 
-def largest(sizes: Float[np.ndarray, "all"]) -> np.ndarray:
-    """The indices of the `MOST` largest, in their order."""
-    return np.sort(np.argsort(-sizes, kind="stable")[:MOST])
+def largest(sizes: Float[np.ndarray, "all"], most: int = MOST) -> Int[np.ndarray, "kept"]:
+    """The indices of the `most` largest, in their order."""
+    return np.sort(np.argsort(-sizes, kind="stable")[:most])
 
 
 def moved(graphics: Graphics, move: Callable[[Boxes], Boxes]) -> Graphics:

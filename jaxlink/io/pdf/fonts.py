@@ -86,9 +86,24 @@ def reset_substitutes() -> None:
 def weights(texts: Texts) -> list[bool | None]:
     """Whether each text is bold. An OCR layer does not know, and the weight that PDFium gives is often wrong."""
     fonts, numbers = np.unique(texts.fonts, return_inverse=True)
-    named = np.array([bool(_BOLD.search(_name(font))) for font in fonts.tolist()], bool)
+    named = np.array([bool(_BOLD.search(_name(font))) or _is_styled_bold(font) for font in fonts.tolist()], bool)
     bold = (named | (each("FPDFFont_GetFlags", fonts).clip(0) & _FORCE_BOLD > 0))[numbers] | texts.thickened
     return [heavy if alpha else None for heavy, alpha in zip(bold.tolist(), texts.colours[:, 3].tolist(), strict=True)]
+
+
+def _is_styled_bold(font: int) -> bool:
+    """Printer drivers name their fonts by number, but leave the bold bit of `macStyle` in a TrueType `head` table."""
+    if each("FPDFFont_GetIsEmbedded", [font])[0] != 1:
+        return False
+    size = int(outputs("FPDFFont_GetFontData", np.array([font]), 0, 0, dtype=np.uint64, width=1)[0, 0])
+    program = np.empty(size, np.uint8)
+    outputs("FPDFFont_GetFontData", np.array([font]), program.ctypes.data, size, dtype=np.uint64, width=1)
+    directory = program[:512].tobytes()
+    entry = directory.find(b"head")
+    if not directory.startswith((b"\0\1\0\0", b"true", b"OTTO")) or entry % 16 != 12:
+        return False
+    style = int.from_bytes(directory[entry + 8 : entry + 12], "big") + 45
+    return style < size and bool(program[style] & 1)
 
 
 def _name(font: int) -> bytes:

@@ -1,6 +1,7 @@
 """The lines and shades that a PDF page draws with paths, with underscores and as the borders of its fields."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -32,7 +33,10 @@ _HOLLOW = 0.7
 """A shade of which more is painted out again only served to draw frames."""
 _STEP = 2
 """Points between the places at which a line is looked for among the page's pixels."""
+# What bounds the time for a map.
 _MOST_PLACES = 100_000
+_MOST_PAIRS = 4_000_000
+_MOST_REDRAWN = 20_000
 
 
 class Borders(NamedTuple):
@@ -42,7 +46,8 @@ class Borders(NamedTuple):
     shades: Float[np.ndarray, "shades 4"] = np.zeros((0, 4))
 
 
-class Drawing(NamedTuple):
+@dataclass(frozen=True)
+class Drawing:
     """A page's graphics so far, on the upright page."""
 
     pieces: Float[np.ndarray, "pieces 4"]
@@ -51,12 +56,18 @@ class Drawing(NamedTuple):
     unit: float
 
     def with_borders(self, borders: Borders) -> "Drawing":
+        if not any(map(len, borders)):
+            return self
         pieces, shades = (geometry.upright(boxes, self.angle) for boxes in borders)
-        return self._replace(pieces=np.vstack([self.pieces, pieces]), shades=np.vstack([self.shades, shades]))
+        return replace(self, pieces=np.vstack([self.pieces, pieces]), shades=np.vstack([self.shades, shades]))
+
+    @cached_property
+    def lines(self) -> Segments:
+        return rules.ruling(rules.merge(self.pieces, self.unit), self.unit)
 
     def graphics(self) -> Graphics:
         shades = self.shades[sides(self.shades).max(axis=1) > 2 * self.unit]
-        return rules.as_graphics(rules.ruling(rules.merge(self.pieces, self.unit), self.unit), shades, self.angle)
+        return rules.as_graphics(self.lines, shades[rules.largest(sides(shades).prod(axis=1))], self.angle)
 
 
 def read_drawing(page: Page, objects: Objects, glyphs: Glyphs, layered: bool) -> Drawing:
@@ -65,7 +76,7 @@ def read_drawing(page: Page, objects: Objects, glyphs: Glyphs, layered: bool) ->
     unit = float(np.clip(np.median(glyphs.sizes) if len(glyphs.sizes) else _BODY_TYPE[1], *_BODY_TYPE[::2]))
     shapes = _on_page(page, read_shapes(objects.paths, angle), angle)
     thin = sides(shapes.boxes).min(axis=1) <= THIN
-    areas, paper = _areas(page, shapes.where(~thin))
+    areas, paper = _areas(page, shapes.where(~thin), min(rules.MOST, _MOST_PAIRS // (len(thin) + 1)))
     blank = _alike(areas.colours, paper)
     shades, frames = _shades(areas.where(~blank), areas.where(blank))
     strokes = shapes.where(thin)
@@ -102,11 +113,11 @@ def _alike(colours: Float[np.ndarray, "shapes 3"], other: Float[np.ndarray, "...
     return np.abs(colours - other).max(axis=1) <= _NOTICED
 
 
-def _areas(page: Page, areas: Shapes) -> tuple[Shapes, Float[np.ndarray, "3"]]:
-    """The areas that are not the paper, and the paper's colour."""
+def _areas(page: Page, areas: Shapes, most: int) -> tuple[Shapes, Float[np.ndarray, "3"]]:
+    """The `most` largest areas that are not the paper, and the paper's colour."""
     sizes = sides(areas.boxes).prod(axis=1)
     whole = sizes > _PAPER * np.prod(page.size)
-    kept = np.isin(np.arange(len(sizes)), rules.largest(sizes))
+    kept = np.isin(np.arange(len(sizes)), rules.largest(sizes, most))
     return areas.where(kept & ~whole), areas.colours[whole][-1] if whole.any() else np.full(3, 255.0)
 
 
@@ -140,7 +151,7 @@ def _lie_under(strokes: Shapes, areas: Shapes) -> Bool[np.ndarray, "shapes"]:
 def _seen_parts(page: Page, objects: Objects, lines: Segments, angle: float) -> Boxes:
     """The parts of some lines that show when the page's paths are drawn, so clipping and covers need no rules here."""
     lines = lines[rules.largest(sides(lines).max(axis=1))]
-    if not len(lines):
+    if not len(lines) or len(objects.paths.handles) > _MOST_REDRAWN:
         return lines
     lengths = sides(lines).max(axis=1)
     counts = np.ceil(lengths / max(_STEP, lengths.sum() / _MOST_PLACES)).astype(int)

@@ -105,7 +105,7 @@ def _is_content(page: Page, view: View, lines: Boxes, art: Float[np.ndarray, "pi
 
 def _without_wordmarks(page: Page, view: View, lines: Boxes) -> Float[np.ndarray, "kept 4"]:
     """In the margins, lettering that is coloured, tall or only a word long is taken for a brand's name."""
-    tints = np.array([np.ptp(view.pixels[window], axis=2).mean() for window in view.windows(lines)])
+    tints = np.array([np.ptp(_channels(view.pixels[window]), axis=0).mean() for window in view.windows(lines)])
     heights = sides(lines).min(axis=1)
     plain = (tints < _TINT) & (heights < _BODY_TYPE)
     return lines[_between(page, lines, _MARGINS) | (plain & (plain.sum() > 1))]
@@ -140,9 +140,14 @@ def _is_bare(view: View, lines: Boxes, art: Float[np.ndarray, "pictures 4"]) -> 
     """Whether nearly all the ink of some pictures is on their lines of text, with no emblem beside them."""
     if not len(art):
         return False
-    grey, inside = view.pixels.min(axis=2), _mask(view, art)
+    grey, inside = _channels(view.pixels).min(axis=0), _mask(view, art)
     ink = inside & (np.abs(grey - np.median(grey[inside])) > _EDGE)
     return bool((ink & _mask(view, lines + (-3 * _STRIP, -4, 3 * _STRIP, 4))).sum() > 0.75 * ink.sum())
+
+
+def _channels(pixels: UInt8[np.ndarray, "rows columns 3"]) -> UInt8[np.ndarray, "3 rows columns"]:
+    """NumPy reduces along a short last axis many times more slowly than along a first."""
+    return np.ascontiguousarray(pixels.transpose(2, 0, 1))
 
 
 def _mask(view: View, boxes: Boxes) -> Bool[np.ndarray, "rows columns"]:
@@ -196,8 +201,9 @@ def _is_lettering(grey: UInt8[np.ndarray, "around columns"], strokes: Bool[np.nd
     crossed = strokes.sum(axis=1)
     columns = np.flatnonzero(strokes.any(axis=0))
     pitch = (columns[-1] - columns[0]) / crossed.mean()
-    varied = len(columns) > 1.7 * crossed.mean()
+    if crossed.mean() < 4 or pitch >= 0.9 * len(strokes) or len(columns) <= 1.7 * crossed.mean():
+        return False
     ink = (np.abs(grey.astype(np.int16) - np.median(grey[[0, -1]])) > 20).mean(axis=1)
     within, (cleaner, other) = ink[1:-1].mean(), np.sort(ink[[0, -1]])
     lined = cleaner < 0.25 * within and (other < 0.6 * within or other > 0.9)
-    return bool(crossed.mean() >= 4 and pitch < 0.9 * len(strokes) and varied and lined and within < 0.7)
+    return bool(lined and within < 0.7)

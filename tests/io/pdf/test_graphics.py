@@ -5,7 +5,7 @@ from PIL import ImageDraw
 
 import jaxlink
 from jaxlink.document.form import Graphics
-from tests.io.pdf.making import document, form_xobject, needs_ocr, parsed, picture, rows, saved, text, with_image
+from tests.io.pdf.making import FONT, document, form_xobject, needs_ocr, parsed, picture, rows, saved, text, with_image
 
 pytestmark = pytest.mark.usefixtures("ocr_forbidden")
 
@@ -142,3 +142,18 @@ def test_a_scan_with_an_ocr_layer_has_the_lines_of_its_picture(tmp_path):
     ImageDraw.Draw(scan).line((150, 600, 750, 600), "black", 3)
     layer = "".join(text(string, x, 842 - y, "3 Tr", size) for string, x, y, size in rows())
     assert_near(read(tmp_path, with_image(scan, (0, 0, 595, 842), after=layer)).graphics.lines, [LINE])
+
+
+@pytest.mark.parametrize(("name", "bold"), [("DejaVuSans.ttf", False), ("DejaVuSans-Bold.ttf", True)])
+def test_a_font_without_a_telling_name_has_the_weight_of_its_program(tmp_path, name, bold):
+    file = document(text("Total"))
+    font = parsed("<</Type /Font /Subtype /TrueType /BaseFont /F1 /Encoding /WinAnsiEncoding>>")
+    font.FontDescriptor = pikepdf.Dictionary(Flags=32, FontFile2=file.make_stream(FONT.with_name(name).read_bytes()))
+    file.pages[0].Resources.Font.F = font
+    assert [word.bold for word in read(tmp_path, file).words] == [bold]
+
+
+@pytest.mark.parametrize("scale", ["0", "0.0000001", "999999999"])
+def test_paths_at_an_absurd_scale_stay_on_the_page(tmp_path, scale):
+    graphics = drawn(tmp_path, f"{scale} 0 0 {scale} 0 0 cm " * 5 + RULE + "0 0 m 9 0 l S 0 0 9 9 re B")
+    assert all(0 <= edge <= 400 for box in graphics.lines + graphics.shades for edge in box)
