@@ -19,7 +19,7 @@ from jaxlink.io.pdf.boxes import grown, overlaps, sides
 
 Grey = UInt8[np.ndarray, "rows columns"]
 
-REVISION = 1
+REVISION = 2
 """Raise this with any change to what is found: cached readings carry it."""
 TEXT_HEIGHT = 14
 """The pixels that a line of text is high in the picture that is searched. The lengths below are in its pixels."""
@@ -127,7 +127,7 @@ def _strokes(mask: Bool[np.ndarray, "rows columns"]) -> _Strokes:
 
     count, labels = cv2.connectedComponents(mask.view(np.uint8))
     y, x = np.divmod(np.flatnonzero(mask), mask.shape[1])
-    owners, boxes = labels[y, x] - 1, np.zeros((4, count - 1), int)
+    owners, boxes = labels[y, x].astype(int) - 1, np.zeros((4, count - 1), int)
     boxes[:2] = max(mask.shape)
     for edges, extreme, places in zip(boxes, 2 * [np.minimum] + 2 * [np.maximum], (x, y, x + 1, y + 1), strict=True):
         extreme.at(edges, owners, places)
@@ -146,10 +146,18 @@ def _are_letters(
         within &= (boxes[stroke, 1] < words[word, 3] - 0.25 * heights) | (sides(boxes)[stroke, 0] < 2 * heights)
     contrast = np.ptp(np.percentile(letters, (30, 98))) if len(letters) else 0
     pale = strokes.means(ridges[strokes.y, strokes.x]) < _BOLD_LINE * contrast
-    along = strokes.means(written[strokes.y, strokes.x] > 0) > 0.5
-    runs = sides(boxes)[:, 0] / _RUN
-    doubtful = (pale & (runs < 6)) | (runs < 2.5)
-    return (np.bincount(stroke[within], minlength=len(boxes)) > 0) | (doubtful & along)
+    along, runs = strokes.means(written[strokes.y, strokes.x] > 0), sides(boxes)[:, 0] / _RUN
+    doubtful = ((runs < 2.5) & (along > 0.5)) | (pale & (runs < 6) & (along > 0.8))
+    doubtful |= _lie_in_ink(strokes, ink) & ((runs < 6) | ((along > 0.3) & (runs < 14)))
+    return doubtful | (np.bincount(stroke[within], minlength=len(boxes)) > 0)
+
+
+def _lie_in_ink(strokes: _Strokes, ink: Grey) -> Bool[np.ndarray, "strokes"]:
+    """The strokes with nearly as much ink around them as in them, like those between white letters on a dark bar."""
+    import cv2
+
+    around, paper = strokes.means(cv2.blur(ink, (1, TEXT_HEIGHT + 1))[strokes.y, strokes.x]), np.median(ink[::8, ::8])
+    return around - paper > 0.55 * (strokes.means(ink[strokes.y, strokes.x]) - paper)
 
 
 def _fitted(strokes: _Strokes) -> Segments:
@@ -179,5 +187,8 @@ def _shades(grey: Grey, written: Grey) -> Boxes:
     full = np.bincount(areas.owners) >= 0.7 * sides(areas.boxes).prod(axis=1)
     # Heavy type is dark all over too, but a shade reaches beyond its words.
     lettered = _morph(np.ascontiguousarray(written[1::_COARSE, 1::_COARSE]), "DILATE", 3, 1)[areas.y, areas.x] > 0
-    boxes = areas.boxes[full & (areas.means(lettered) < 0.75) & (sides(areas.boxes)[:, 1] > 3)]
+    # A shadow has no sharp edge.
+    rim = (areas.y == areas.boxes[areas.owners, 1]) | (areas.y == areas.boxes[areas.owners, 3] - 1)
+    sharp = areas.means(rim * _morph(bare, "GRADIENT", 1, 5)[areas.y, areas.x]) >= 0.8 * _TINT * areas.means(rim)
+    boxes = areas.boxes[full & sharp & (areas.means(lettered) < 0.75) & (sides(areas.boxes)[:, 1] > 3)]
     return _COARSE * boxes[rules.largest(sides(boxes).prod(axis=1))]

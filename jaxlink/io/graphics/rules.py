@@ -11,7 +11,7 @@ import numpy as np
 from jaxtyping import Bool, Float, Int
 
 from jaxlink.document import geometry
-from jaxlink.document.form import Box, Form, Graphics
+from jaxlink.document.form import Box, Entity, Form, Graphics, Word
 from jaxlink.document.geometry import Boxes
 from jaxlink.document.ticks import TICKED, UNTICKED
 from jaxlink.io.pdf.boxes import grown, middles, overlapped, overlaps, sides
@@ -119,7 +119,8 @@ def _divide_combs(posts: Segments, unit: float) -> Bool[np.ndarray, "segments"]:
 
 def without_ticks(graphics: Graphics, form: Form) -> Graphics:
     """Without the sides of the form's tick boxes, which may stand against a line or on top of each other."""
-    boxes = geometry.as_array(text.box for text in (*form.entities, *form.words) if text.text in (TICKED, UNTICKED))
+    texts: tuple[Entity | Word, ...] = (*form.entities, *form.words)
+    boxes = geometry.as_array(text.box for text in texts if text.text in (TICKED, UNTICKED))
     if not len(boxes):
         return graphics
     slack = _GAP * geometry.unit(boxes)

@@ -46,3 +46,15 @@ def test_lines_and_shades_are_found_and_letters_are_none(angle, ink, dash):
 @pytest.mark.parametrize("colour", ["white", "black"])
 def test_an_empty_picture_has_none(size, colour):
     assert find_graphics(Image.new("RGB", size, colour), np.zeros((0, 4)), 0) == Graphics()
+
+
+def test_white_letters_on_a_dark_bar_make_no_lines_and_a_shadow_no_shade():
+    shadow = 245 - 30 * np.exp(-(((np.indices((SIDE, SIDE)) - 800) / 90) ** 2).sum(axis=0))
+    image, font = Image.fromarray(shadow.astype(np.uint8)), ImageFont.truetype(FONT, 24)
+    pen, words = ImageDraw.Draw(image), [("Training", 300), ("Date", 404)]
+    pen.rectangle((200, 300, 1000, 336), 60)
+    for text, x in words:
+        pen.text((x, 327), text, 255, font, "ls")
+    found = find_graphics(image, geometry.as_array((x, 304, x + font.getlength(text), 332) for text, x in words), 0)
+    assert found.lines == ()
+    np.testing.assert_allclose(found.shades, [(200, 300, 1000, 336)], atol=12)
