@@ -19,7 +19,7 @@ from jaxlink.io.colours import COLOURS
 from jaxlink.io.table_lines import table_lines
 
 _ARROW = (210, 30, 90)
-_LINE = (150, 60, 220, 90)
+_LINE = (150, 60, 220, 60)
 _TABLE = (0, 60, 110, 220)
 _SIDES = (1200, 3000)
 """The least and the most pixels along a picture's longer side."""
@@ -68,7 +68,7 @@ def draw(form: Form) -> Image.Image:
     page = canvas(form)
     pen, width = ImageDraw.Draw(page.picture, "RGBA"), max(2, max(page.picture.size) // 800)
     for line in form.graphics.lines if form.graphics else ():
-        pen.line(page.place(line), _LINE, width)
+        pen.line(page.place(line), _LINE, 3 * width)
     boxes = {entity.id: page.place(entity.box) for entity in form.entities}
     for entity in form.entities:
         colour = COLOURS.get(entity.label or "", COLOURS["other"])
