@@ -1,5 +1,6 @@
 """The words of an image, whichever way up the page lies."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
@@ -10,6 +11,7 @@ from PIL import Image
 from jaxlink.document import geometry
 from jaxlink.document.form import Form, Word
 from jaxlink.errors import JaxlinkError, blaming
+from jaxlink.io.graphics.boxed import read_boxed
 from jaxlink.io.graphics.pixels import with_graphics
 from jaxlink.io.image import count_pages, load
 from jaxlink.io.ocr import merging, passes, rapid, scripts, tesseract
@@ -19,7 +21,7 @@ from jaxlink.io.source import Pages, Source
 
 __all__ = ["REVISION", "installed", "read_image", "recognise", "use_threads"]
 
-REVISION = 3
+REVISION = 4
 """Raise this with any change to what `recognise` returns: cached results carry it."""
 
 
@@ -34,11 +36,20 @@ def recognise(image: Image.Image, languages: Sequence[str] = ()) -> Form:
     else:
         scripts.check_known(lines)
         lines = list(map(without_stains, lines))
-    return with_graphics(_form([line for line in lines if line.words], angle, small.size, image.size), image)
+    form = _form([line for line in lines if line.words], angle, small.size, image.size)
+    return with_graphics(read_boxed(image, form, partial(_read_line, packs)), image)
 
 
 def _read_in(packs: Sequence[str], image: Image.Image) -> list[Line]:
     return merging.reread(rapid.read(image), packs)
+
+
+def _read_line(packs: Sequence[str], image: Image.Image) -> tuple[str, float]:
+    """The text of a picture of one word, and the probability that it is right."""
+    quad = np.array([(0.0, 0), (1, 0), (1, 1), (0, 1)]) * image.size
+    line = rapid.engine().read_line(np.asarray(image.convert("RGB")), quad)
+    words = (merging.reread([line], packs)[0] if packs else line).words
+    return "".join(word.text for word in words), math.prod(word.confidence for word in words)
 
 
 def _form(lines: list[Line], angle: int, read_size: tuple[int, int], size: tuple[int, int]) -> Form:

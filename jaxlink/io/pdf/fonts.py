@@ -54,13 +54,19 @@ def check_maps(
     """`handles` has each text object's font. `drawn` leaves out an OCR layer, whose font has no shapes to check."""
     distinct, numbers = np.unique(handles, return_inverse=True)
     fonts, illegible = numbers[glyphs.owners], glyphs.among(ILLEGIBLE.__eq__)
-    pictorial = np.array([bool(_PICTOGRAMS.search(_name(font))) for font in distinct.tolist()], bool)
+    pictorial = are_pictorial(distinct)
     lettering = np.flatnonzero(drawn & ~pictorial[fonts])
     samples = lettering[np.unique((fonts << 32 | glyphs.codes)[lettering], return_index=True)[1]]
     wrong = _are_wrong(page, glyphs.take(samples), fonts[samples], distinct)[fonts] & drawn
     symbols = illegible & ~wrong & (~drawn | pictorial[fonts] | _stand_alone(glyphs, fonts, illegible))
     glyphs.characters[wrong] = ILLEGIBLE
     return Mapped(glyphs, symbols)
+
+
+def are_pictorial(handles: Int[np.ndarray, "fonts"]) -> Bool[np.ndarray, "fonts"]:
+    """Whether each font is one of symbols, whatever characters it gives for them."""
+    distinct, numbers = np.unique(handles, return_inverse=True)
+    return np.array([bool(_PICTOGRAMS.search(_name(font))) for font in distinct.tolist()], bool)[numbers]
 
 
 def _stand_alone(

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
@@ -13,19 +13,20 @@ import pypdfium2.raw as raw
 from PIL import Image
 
 from jaxlink.document import geometry
-from jaxlink.document.form import Entity, Form, Word
+from jaxlink.document.form import Form, Word
 from jaxlink.errors import JaxlinkError
 from jaxlink.io import ocr
 from jaxlink.io.options import ReadOptions
 from jaxlink.io.pdf import fonts, regions, words, xfa
+from jaxlink.io.pdf.combs import join_combs
 from jaxlink.io.pdf.glyphs import ILLEGIBLE
 from jaxlink.io.pdf.graphics import Borders, read_drawing, with_graphics
 from jaxlink.io.pdf.library import LOCK, opened
-from jaxlink.io.pdf.objects import Annotations, Objects, read_annotations, read_objects
+from jaxlink.io.pdf.objects import Objects, read_annotations, read_objects
 from jaxlink.io.pdf.page import Page, View, loaded
 from jaxlink.io.pdf.pictures import Unread, find_unread
 from jaxlink.io.pdf.streams import Hints, read_hints
-from jaxlink.io.pdf.ticks import read_ticks
+from jaxlink.io.pdf.ticks import add_ticks
 from jaxlink.io.pdf.visibility import read_seen
 from jaxlink.io.source import Pages, Source
 
@@ -153,7 +154,8 @@ def _draft(file: _File, page: Page, number: int) -> _Draft:
     objects, annotations = read_objects(page), read_annotations(page)
     glyphs, transcript, drawn = read_seen(page, objects, annotations.boxes, file.hints.layers)
     drawing = read_drawing(page, objects, glyphs, file.hints.layers)
-    runs = words.join(*fonts.check_maps(page, glyphs, objects.texts.fonts, drawn), drawing.graphics(), drawing.angle)
+    mapped = fonts.check_maps(page, glyphs, objects.texts.fonts, drawn)
+    runs = words.join(*mapped, drawing.graphics(), drawing.angle)
     runs, angle = words.without_watermarks(runs.where(page.shows(runs.boxes)), objects.texts.colours)
     legible = runs.legible
     own = words.as_words(runs.where(legible), angle, fonts.weights(objects.texts))
@@ -163,7 +165,7 @@ def _draft(file: _File, page: Page, number: int) -> _Draft:
     if not own and (len(objects.images) or len(objects.paths.boxes) > _MOST_RULES):
         return _Draft(form, page.scan(), faults=faults)
     illegible, known = runs.where(~legible), geometry.as_array(form.boxes())
-    form = _with_ticks(form, _find_ticks(page, objects, annotations, illegible, known))
+    form = add_ticks(page, join_combs(form, mapped.glyphs, drawing), objects, annotations, mapped, drawing)
     form = with_graphics(form, page, objects, drawing.with_borders(borders))
     unread = find_unread(page, objects, annotations.pictures, known, transcript)
     return _plan_ocr(page, form, objects, illegible.where(~illegible.symbols), unread)._replace(faults=faults)
@@ -178,16 +180,3 @@ def _plan_ocr(page: Page, form: Form, objects: Objects, garbled: words.Runs, unr
     parts = words.as_words(garbled, form.angle, fonts.weights(objects.texts))
     remnants = [word for word in parts if 2 * word.text.count(ILLEGIBLE) < len(word.text)]
     return _Draft(form, regions.draw(page, boxes), needed, tuple(remnants))
-
-
-def _find_ticks(
-    page: Page, objects: Objects, annotations: Annotations, illegible: words.Runs, known: geometry.Boxes
-) -> list[Word]:
-    shapes = np.vstack([objects.paths.boxes, objects.images, illegible.boxes[illegible.symbols]])
-    widgets = annotations.boxes[annotations.kinds == raw.FPDF_ANNOT_WIDGET]
-    return read_ticks(page, shapes, np.vstack([known, illegible.boxes[~illegible.symbols]]), widgets)
-
-
-def _with_ticks(form: Form, ticks: list[Word]) -> Form:
-    answers = (Entity(number, tick.text, tick.box, "answer") for number, tick in enumerate(ticks, len(form.entities)))
-    return replace(form, entities=(*form.entities, *answers)) if ticks else form

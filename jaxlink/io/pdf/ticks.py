@@ -1,59 +1,141 @@
-"""Tick boxes that a PDF page only draws, as a small picture, a path or a symbol font's glyph."""
+"""Tick boxes that a PDF page only draws: as paths, as small pictures or as glyphs.
+
+The page's objects say where one may be. Only those places are drawn, and shown to the network that scans go through.
+"""
+
+from dataclasses import replace
 
 import numpy as np
+import pypdfium2.raw as raw
 from jaxtyping import Bool, Float
+from PIL import Image
 
 from jaxlink.document import geometry
-from jaxlink.document.form import Word
+from jaxlink.document.form import Entity, Form
 from jaxlink.document.geometry import Boxes
-from jaxlink.document.ticks import TICKED, UNTICKED
-from jaxlink.io.pdf.boxes import grown, overlapped, sides
-from jaxlink.io.pdf.page import Page
+from jaxlink.document.ticks import TICKED, UNTICKED, is_tick_box
+from jaxlink.io.graphics import ticks
+from jaxlink.io.graphics.boxed import cut_out, look
+from jaxlink.io.graphics.tick_network import SIDE, STRIDE, Sightings, detect
+from jaxlink.io.pdf import fonts
+from jaxlink.io.pdf.boxes import grown, middles, overlapped, overlaps, sides
+from jaxlink.io.pdf.glyphs import ink_boxes
+from jaxlink.io.pdf.graphics import Drawing
+from jaxlink.io.pdf.objects import Annotations, Objects
+from jaxlink.io.pdf.page import Page, View
 
-_SIDES = (6, 28)
-"""The least and the most points that a tick box measures."""
-_PIXELS_A_POINT = 3
-_MOST_POINTS = 2500
+_SIDES = (5, 30)
+"""The least and the most points that a tick box is high."""
+_SHAPES = (0.7, 2.7)
+"""The least and the most that it is wide, in heights."""
+_SCALE = 1.5
+"""Pixels a point."""
+_CROP = 7 * STRIDE
+_MOST_CROPS = 300
+"""For more places, it is quicker to search the whole page."""
+_SURE = 0.6
+"""Less will do than on a scan, since a shape is known to be no letter."""
+_SCAN = 0.3
+"""The share of the page from which pictures may be a scan of a form."""
+_DRAWN_ON = (raw.FPDF_ANNOT_INK, raw.FPDF_ANNOT_STAMP, raw.FPDF_ANNOT_LINE, raw.FPDF_ANNOT_POLYLINE)
 
 
-def read_ticks(
-    page: Page, shapes: Boxes, known: Float[np.ndarray, "known 4"], widgets: Float[np.ndarray, "widgets 4"]
-) -> list[Word]:
-    """Those of the shapes that show a square frame with no `known` text in it."""
+def add_ticks(
+    page: Page, form: Form, objects: Objects, annotations: Annotations, mapped: fonts.Mapped, drawing: Drawing
+) -> Form:
+    glyphs, angle = mapped.glyphs, drawing.angle
+    pictorial = mapped.symbols | fonts.are_pictorial(objects.texts.fonts)[glyphs.owners]
+    signs = pictorial | glyphs.among(ticks.FRAMES.__contains__)
+    crosses = glyphs.among(ticks.CROSSES.__contains__)
+    typed = [entity for entity in form.entities if entity.text in ticks.CROSSES - {TICKED}]
+    marks = [annotations.boxes[np.isin(annotations.kinds, _DRAWN_ON)], _boxes(typed), glyphs.boxes[crosses]]
+    # A button says its own state, unless it is off and someone has marked it in another way.
+    empty = [entity for entity in form.entities if entity.text == UNTICKED]
+    marked = [e for e, has_mark in zip(empty, _hold(_boxes(empty), np.vstack(marks)), strict=True) if has_mark]
+    fields = _boxes(list(set(form.entities) - {*typed, *marked}))
     # A square within a wide field is part of its look, such as the button of a drop-down.
-    taken = np.vstack([known, widgets[sides(widgets).max(axis=1) > _SIDES[1]]])
-    short, long = np.sort(sides(shapes), axis=1).T
-    shapes = shapes[(_SIDES[0] <= short) & (long <= np.minimum(_SIDES[1], 1.5 * short))].round(2)
-    free = shapes[~overlapped(grown(shapes, -2), taken, 0) & page.shows(shapes)]
-    if not len(free) or max(page.size) > _MOST_POINTS:
-        return []
-    # The largest first, since a cross is often a shape of its own inside the frame.
-    free = free[np.argsort(-sides(free)[:, 0], kind="stable")]
-    view = page.view(grown(free, 1), _PIXELS_A_POINT)
-    ticks: list[Word] = []
-    for box, window in zip(free, view.windows(grown(free, 0.6)), strict=True):
-        mark = _mark(view.pixels[window] @ (0.3, 0.59, 0.11) < 190)
-        if mark and not geometry.shared_area(box + (2, 2, -2, -2), geometry.as_array(t.box for t in ticks)).any():
-            ticks.append(Word(mark, tuple(box.tolist())))
-    # Squares that touch are cells to write letters in.
-    boxes = geometry.as_array(tick.box for tick in ticks)
-    return [
-        t
-        for t, box in zip(ticks, boxes, strict=True)
-        if (geometry.shared_area(box + (-1, 2, 1, -2), boxes) > 0).sum() == 1
+    widgets = annotations.boxes[annotations.kinds == raw.FPDF_ANNOT_WIDGET]
+    fields = np.vstack([fields, widgets[sides(widgets).max(axis=1) > _SIDES[1]]])
+
+    shapes = np.vstack([objects.paths.boxes, objects.images, ink_boxes(page, glyphs.places[signs]), _boxes(marked)])
+    places = _box_shaped(np.vstack([geometry.upright(shapes, angle), _between_pieces(drawing.pieces)]))
+    shown = geometry.turned(places, angle)
+    lettered = _hold(grown(shown, -1), glyphs.boxes[~(signs | crosses)])
+    places = places[page.shows(shown) & ~lettered & ~_hold(fields, shown, inner=True)]
+    whole = len(places) > _MOST_CROPS or sides(objects.images).prod(axis=1).sum() > _SCAN * np.prod(page.size)
+    seen = _search(page, angle) if whole else _look_at(page, places, angle)
+    seen = seen.where(~_hold(fields, geometry.turned(seen.boxes, angle), inner=True))
+    boxes, states = ticks.choose(seen, ticks.SURE if whole else _SURE)
+    return _with_ticks(form, boxes, states, angle, "".join(set(glyphs.characters[pictorial])))
+
+
+def _boxes(entities: list[Entity]) -> np.ndarray:
+    return geometry.as_array(entity.box for entity in entities)
+
+
+def _hold(boxes: Boxes, others: Float[np.ndarray, "others 4"], inner: bool = False) -> Bool[np.ndarray, "either"]:
+    """Which boxes hold the middle of any of the others, or with `inner` which of the others are so held."""
+    points = grown(np.tile(middles(others), 2), 0.01)
+    return overlapped(points, boxes, 0) if inner else overlapped(boxes, points, 0)
+
+
+def _between_pieces(pieces: Float[np.ndarray, "pieces 4"]) -> Boxes:
+    """The spaces between two short level strokes of one length, for a box that is not a path of its own."""
+    across, down = sides(pieces).T
+    level = pieces[(across > np.maximum(down, _SIDES[0])) & (across < _SHAPES[1] * _SIDES[1])]
+    starts = grown(level[:, [0, 1, 0, 1]], 0.6)
+    upper, lower = overlaps(starts + (0, _SIDES[0], 0, _SIDES[1]), starts, 0)
+    return np.hstack([level[upper, :2], level[lower, 2:]])[np.abs(level[upper, 2] - level[lower, 2]) < 1.2]
+
+
+def _box_shaped(boxes: Boxes) -> Float[np.ndarray, "places 4"]:
+    """Those of a tick box's size and shape. Of several around one middle, like a frame and its cross, the tallest."""
+    widths, heights = sides(boxes).T
+    fit = (heights >= _SIDES[0]) & (heights <= _SIDES[1])
+    boxes = boxes[fit & (widths >= _SHAPES[0] * heights) & (widths <= _SHAPES[1] * heights)]
+    boxes = boxes[np.argsort(-sides(boxes)[:, 1], kind="stable")]
+    keys = np.c_[middles(boxes) // 3, sides(boxes)[:, 1] // 12]
+    return boxes[np.unique(keys, axis=0, return_index=True)[1]]
+
+
+def _grey(view: View) -> Image.Image:
+    return Image.fromarray(view.pixels).convert("L")
+
+
+def _search(page: Page, angle: float) -> Sightings:
+    view = page.view(geometry.as_array([(0, 0, *page.size)]), _SCALE)
+    seen = look(_grey(view), angle, 1)
+    return seen._replace(boxes=seen.boxes / view.scale)
+
+
+def _look_at(page: Page, places: Boxes, angle: float) -> Sightings:
+    """What the network sees at some upright places, each at a scale that suits it."""
+    if not len(places):
+        return Sightings.none()
+    heights = sides(places)[:, 1:]
+    scales = (_SCALE * heights).clip(0.7 * SIDE, 1.5 * SIDE) / heights
+    windows = np.hstack([middles(places) + side * _CROP / 2 / scales for side in (-1, 1)])
+    view = page.view(geometry.turned(windows, angle), _SCALE)
+    grey = _grey(view)
+    corners = geometry.turn(windows[:, :2], angle) * view.scale - view.corner
+    crops = [
+        cut_out(grey, corner, (_CROP, _CROP), angle, scale / view.scale)
+        for corner, scale in zip(corners, scales[:, 0], strict=True)
     ]
+    (boxes, chances), owners = detect(np.stack(crops))
+    boxes = boxes / scales[owners] + np.tile(windows[owners, :2], 2)
+    there = (np.abs(middles(boxes) - middles(places)[owners]) < 0.4 * heights[owners]).all(axis=1)
+    return Sightings(boxes, chances).where(there).merged()
 
 
-def _mark(ink: Bool[np.ndarray, "rows columns"]) -> str | None:
-    rows, columns = np.nonzero(ink)
-    if not len(rows):
-        return None
-    ink = ink[rows.min() : rows.max() + 1, columns.min() : columns.max() + 1]
-    rim = min(ink.shape) // 4
-    if rim < 3 or max(ink.shape) > 1.25 * min(ink.shape):
-        return None
-    sides = (ink[:rim], ink[-rim:], ink.T[:rim], ink.T[-rim:])
-    filled = ink[rim:-rim, rim:-rim].mean()
-    if filled > 0.9 or any(side.mean(axis=1).max() < 0.85 for side in sides):
-        return None
-    return TICKED if filled > 0.08 else UNTICKED
+def _with_ticks(form: Form, boxes: Boxes, states: list[str], angle: float, symbols: str) -> Form:
+    """What a field holds gives way to a box found there. A box printed under a button gives way to the button."""
+    buttons = [entity for entity in form.entities if is_tick_box(entity.text)]
+    if not len(boxes) and not buttons:
+        return form
+    replaced = _hold(geometry.turned(boxes, angle), _boxes(list(form.entities)), inner=True)
+    entities = tuple(entity for entity, gone in zip(form.entities, replaced, strict=True) if not gone)
+    words = ticks.without_readings(
+        form.words, angle, np.vstack([boxes, geometry.upright(_boxes(buttons), angle)]), symbols
+    )
+    return replace(form, entities=entities, words=(*words, *ticks.as_words(boxes, states, angle)))

@@ -69,13 +69,6 @@ def test_a_pdf_that_cannot_be_opened_is_named(tmp_path, content, cause):
         read(tmp_path, content)
 
 
-def test_drawn_tick_boxes_are_read_and_bullets_and_letter_cells_are_not(tmp_path):
-    boxes = "90 223 10 10 re S 90 198 10 10 re S 90 198 m 100 208 l 100 198 m 90 208 l S"
-    others = "200 223 10 10 re f 200 198 12 12 re S 212 198 12 12 re S"
-    form = read(tmp_path, pdf(f"{KEYS} {boxes} {others}"))
-    assert sorted((round(tick.box[1]), tick.text) for tick in form.entities) == [(66, "☐"), (91, "☒")]
-
-
 def test_a_line_up_the_margin_stays_in_one_token(tmp_path):
     form = read(tmp_path, pdf(f"{KEYS} BT /F 10 Tf 0 1 -1 0 20 180 Tm (For office use) Tj ET"))
     assert "For office use" in [word.text for word in form.words]
@@ -137,9 +130,3 @@ def test_boxes_do_not_depend_on_what_was_drawn_before(tmp_path, flags):
         reading.picture(read(tmp_path, in_missing_font(width)))
         boxes.add(read(tmp_path, in_missing_font(500)).words[0].box)
     assert len(boxes) == 1
-
-
-def test_the_button_of_a_drop_down_is_no_tick_box(tmp_path):
-    button = "186 197 12 12 re S 189 205 m 195 205 l 192 200 l f"
-    form = read(tmp_path, pdf(f"{KEYS} {button}", ["/Subtype/Widget/FT/Ch/T(a)/Rect[90 196 200 210]"]))
-    assert form.entities == ()

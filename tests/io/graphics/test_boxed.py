@@ -1,0 +1,87 @@
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from PIL import Image, ImageDraw, ImageFont
+
+from jaxlink.document import geometry
+from jaxlink.document.form import Form, Word
+from jaxlink.io import ocr
+from jaxlink.io.graphics import combs, ticks
+from jaxlink.io.graphics.boxed import read_boxed
+from tests.io.pdf.making import FONT, needs_ocr
+
+TYPE = ImageFont.truetype(FONT, 26)
+BOXES = {"☐": (100, 100, 128, 128), "☒": (100, 170, 128, 198)}
+
+
+def page():
+    image = Image.new("RGB", (700, 500), "white")
+    return image, ImageDraw.Draw(image)
+
+
+def unread(picture):
+    pytest.fail("a comb was seen")
+
+
+@pytest.mark.parametrize("angle", [0, 1.5, -7, 90, 180, 274])
+@pytest.mark.parametrize("paper", [255, 150])
+def test_boxes_are_found_however_the_page_lies(angle, paper):
+    image, pen = page()
+    for box, option in zip(BOXES.values(), ("Order 100", "DOOR 0.00"), strict=True):
+        pen.rectangle(box, outline="black", width=2)
+        pen.text((140, box[1]), option, "black", TYPE)
+    pen.line([(102, 182), (112, 196), (138, 160)], "navy", 3)
+    turned = image.rotate(-angle, Image.Resampling.BILINEAR, expand=True, fillcolor="white")
+
+    def place(box):
+        moved = geometry.turned(geometry.as_array([box]) - np.tile(image.size, 2) / 2, angle)
+        return tuple((moved[0] + np.tile(turned.size, 2) / 2).tolist())
+
+    words = [Word("口", place(BOXES["☐"])), Word("Order", place((140, 100, 215, 130)))]
+    words += [Word("VDOOR", place((102, 170, 220, 200)))]
+    form = read_boxed(turned.point(lambda level: level * paper // 255), Form(words=words, angle=angle), unread)
+    assert sorted(word.text for word in form.words) == ["DOOR", "Order", "☐", "☒"]
+    for word in form.words[2:]:
+        assert word.box == pytest.approx(place(BOXES[word.text]), abs=5)
+
+
+@pytest.mark.parametrize(
+    ("text", "span", "left"),
+    [
+        ("[]", (100, 120), []),
+        ("区", (99, 121), []),
+        ("XYes", (102, 165), ["Yes"]),
+        ("Yes□No", (65, 150), ["Yes", "No"]),
+        ("性别口男口女", (60, 180), ["性别", "男口女"]),
+        ("Other", (118, 180), ["Other"]),
+        ("Total", (100, 170), ["Total"]),
+    ],
+)
+def test_what_was_read_for_a_box_goes_and_its_option_stays(text, span, left):
+    words = ticks.without_readings([Word(text, (span[0], 50, span[1], 70))], 0, geometry.as_array([(100, 50, 120, 70)]))
+    assert [word.text for word in words] == left
+
+
+@settings(derandomize=True, max_examples=40, deadline=None)
+@given(st.integers(2, 12), st.floats(5, 60), st.floats(0, 0.3), st.randoms())
+def test_cells_make_their_rows_in_any_order_and_unit(count, width, gap, random):
+    lefts = width * (1 + gap) * np.r_[np.arange(count), np.arange(count) + count + 3]
+    cells = np.array([(left, top, left + width, top + width) for top in (0, width) for left in lefts])
+    order = np.array(random.sample(range(len(cells)), len(cells)))
+    rows = sorted(order[row].tolist() for row in combs.find_rows(cells[order]))
+    assert rows == np.arange(len(cells)).reshape(4, count).tolist()
+
+
+@needs_ocr
+@pytest.mark.parametrize("angle", [0, 3])
+def test_a_scanned_comb_is_one_value_with_all_its_characters(angle):
+    image, pen = page()
+    for top, key, value in ((100, "Surname:", "ILLINGER  "), (200, "Number:", "1107118")):
+        pen.text((30, top + 8), key, "black", TYPE)
+        for index, character in enumerate(value):
+            left = 200 + 40 * index
+            pen.rectangle((left, top, left + 41, top + 46), outline="black", width=2)
+            pen.text((left + 20, top + 23), character, "black", TYPE, "mm")
+    form = ocr.recognise(image.rotate(angle, Image.Resampling.BILINEAR, fillcolor="white"))
+    assert sorted(word.text for word in form.words) == ["1107118", "ILLINGER", "Number:", "Surname:"]
