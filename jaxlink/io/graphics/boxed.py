@@ -13,7 +13,7 @@ from jaxlink.document.form import Form, Word
 from jaxlink.document.geometry import Boxes
 from jaxlink.io.graphics import combs, readings, ticks
 from jaxlink.io.graphics.comb_pictures import close_up, has_dividers
-from jaxlink.io.graphics.tick_network import CELL, Sightings, search
+from jaxlink.io.graphics.tick_network import CELL, SIDE, Sightings, search
 from jaxlink.io.pdf.boxes import grown, sides
 
 Reader = Callable[[Image.Image], tuple[str, float]]
@@ -24,6 +24,7 @@ _TEXT_PIXELS = 15
 _MOST_PIXELS = 6e6
 _TOLERATED = 2.5
 """Degrees of skew that the network does not mind."""
+_DARKEST_PAPER, _EVEN = 64, 0.33
 _CELL_PIXELS = 56
 
 
@@ -54,10 +55,19 @@ def look(grey: Image.Image, angle: float, scale: float) -> Sightings:
     paper = max(int(np.quantile(np.asarray(small)[::8, ::8], 0.9)), 64)
     small = small.point([min(255 * level // paper, 255) for level in range(256)])
     small = small.rotate(turn, Image.Resampling.BILINEAR, expand=True, fillcolor=255)
-    boxes, chances = search(np.asarray(small))
+    seen = search(pixels := np.asarray(small))
+    boxes, chances = seen.where(np.array([_is_on_paper(pixels, box) for box in seen.boxes], bool))
     centres = geometry.turn((boxes[:, :2] + boxes[:, 2:] - small.size) / 2, turn)
     centres, halves = geometry.turn((centres / size + 0.5) * grey.size, -angle), sides(boxes) / (2 * scale)
     return Sightings(np.hstack([centres - halves, centres + halves]), chances)
+
+
+def _is_on_paper(pixels: UInt8[np.ndarray, "height width"], box: Float[np.ndarray, "4"]) -> bool:
+    """Whether much around a box has one shade, and a light or middling one. That is seldom so in a photograph."""
+    left, top, right, bottom = grown(box[None], 2 * SIDE)[0].clip(0).astype(int).tolist()
+    around = pixels[top:bottom:2, left:right:2]
+    shades = np.convolve(np.bincount(around.ravel() // 8, minlength=32), np.ones(3), "same")
+    return bool(shades[_DARKEST_PAPER // 8 :].max() > _EVEN * around.size)
 
 
 def _read_comb(grey: Image.Image, cells: Boxes, angle: float, unit: float, read: Reader) -> Word:
