@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import cv2
 import numpy as np
-from jaxtyping import Float, UInt8
+from jaxtyping import Float, Int, Num, UInt8
 from onnxruntime import InferenceSession
 
 from jaxlink.io.ocr.lines import Pixels, Quad, is_tall, sides
@@ -23,23 +23,23 @@ def find(detector: InferenceSession, page: Pixels, scale: float) -> list[Quad]:
     scaled = cv2.resize(page, seen.tolist(), interpolation=cv2.INTER_AREA if scale < 0.7 else cv2.INTER_LINEAR)
     (chances,) = detector.run(None, as_input(scaled))
     quads = [np.rint(quad * size / seen).clip(0, size - 1) for quad in _quads(chances[0, 0])]
-    return _in_rows([quad for quad in quads if min(sides(quad)) >= 4])
+    return [quads[n] for n in row_by_row(quads) if min(sides(quads[n])) >= 4]
 
 
 def _quads(chances: Float[np.ndarray, "height width"]) -> Iterator[Quad]:
     cores = cv2.dilate((chances > _CORE).view(np.uint8), np.ones((2, 2), np.uint8))
     for contour in cv2.findContours(cores, cv2.RETR_LIST, cv2.CHAIN_APPROX_SIMPLE)[0]:
         centre, (width, height), angle = core = cv2.minAreaRect(contour)
-        if min(width, height) >= 3 and _mean(chances, cv2.boxPoints(core)) >= _LINE:
+        if min(width, height) >= 3 and mean_within(chances, cv2.boxPoints(core)) >= _LINE:
             margins = _GROWTH * width * height / (width + height)  # Equation 10, on both sides.
             yield _clockwise(cv2.boxPoints((centre, (width + margins, height + margins), angle)))
 
 
-def _mean(chances: Float[np.ndarray, "height width"], corners: Quad) -> float:
-    points = np.rint(corners).clip(0, np.array(chances.shape[::-1]) - 1).astype(np.int32)
+def mean_within(values: Num[np.ndarray, "height width"], corners: Quad) -> float:
+    points = np.rint(corners).clip(0, np.array(values.shape[::-1]) - 1).astype(np.int32)
     left, top, width, height = cv2.boundingRect(points)
     inside = cv2.fillPoly(np.zeros((height, width), np.uint8), [points - (left, top)], (1,))
-    return cv2.mean(chances[top : top + height, left : left + width], inside)[0]
+    return cv2.mean(values[top : top + height, left : left + width], inside)[0]
 
 
 def _clockwise(corners: Quad) -> Quad:
@@ -48,10 +48,10 @@ def _clockwise(corners: Quad) -> Quad:
     return np.roll(corners, -np.argmax(steps[:, 0] / np.hypot(*steps.T)), axis=0).astype(float)
 
 
-def _in_rows(quads: list[Quad]) -> list[Quad]:
-    quads = sorted(quads, key=lambda quad: quad[0, 1])
+def row_by_row(quads: list[Quad]) -> Int[np.ndarray, "lines"]:
     lefts, tops = np.array([quad[0] for quad in quads]).reshape(-1, 2).T
-    return [quads[n] for n in np.lexsort((lefts, np.cumsum(np.diff(tops, prepend=0) >= 10)))]
+    down = np.argsort(tops)
+    return down[np.lexsort((lefts[down], np.cumsum(np.diff(tops[down], prepend=0) >= 10)))]
 
 
 def crop(page: Pixels, quad: Quad) -> UInt8[np.ndarray, "_ _ 3"]:

@@ -1,13 +1,14 @@
 """One pass of RapidOCR's models over a page. RapidOCR's own code pads every line, and so takes far longer."""
 
 import math
+from functools import partial
 from pathlib import Path
 
 import cv2
 import numpy as np
 from PIL import Image
 
-from jaxlink.io.ocr import detection, ink, networks, recognition, scripts, words
+from jaxlink.io.ocr import detection, ink, networks, recognition, scripts, watermarks, words
 from jaxlink.io.ocr.lines import Line, Pixels, Quad, is_tall, joined, mean_score, sides
 
 _LEAST_SIDE = 736
@@ -32,7 +33,8 @@ class Engine:
         page = _canvas(image)
         height, width, _ = page.shape
         scale = min(max(1, _LEAST_SIDE / min(height, width)), max(_LEAST_SCALE, math.sqrt(_AREA / height / width)))
-        return [self._read_at(page, quad) for quad in detection.find(self.detector, page, scale)]
+        found = watermarks.find_lines(page, partial(detection.find, self.detector, scale=scale))
+        return [self._read_at(picture, quad) for picture, quad in found]
 
     def _read_at(self, page: Pixels, quad: Quad) -> Line:
         if not is_tall(quad):

@@ -54,9 +54,13 @@ def find(crop: Pixels) -> Ink:
 
 
 def _marks(crop: Pixels) -> UInt8[np.ndarray, "height width"]:
-    """1 for ink, be it dark on light or light on dark. Most pixels are paper."""
-    _, dark = cv2.threshold(cv2.cvtColor(crop, cv2.COLOR_RGB2GRAY), 0, 1, cv2.THRESH_BINARY_INV | cv2.THRESH_OTSU)
-    return dark if 2 * cv2.countNonZero(dark) < dark.size else 1 - dark
+    """1 for the strokes, be they dark on light or light on dark, and however the paper's shade varies."""
+    grey, brush = cv2.cvtColor(crop, cv2.COLOR_RGB2GRAY), np.ones((len(crop) // 2 | 1,) * 2, np.uint8)
+    light, dark = (cv2.morphologyEx(grey, kind, brush) for kind in (cv2.MORPH_CLOSE, cv2.MORPH_OPEN))
+    # Most pixels are paper.
+    if 2 * grey.mean() < light.mean() + dark.mean():
+        grey, light = 255 - grey, 255 - dark
+    return cv2.threshold(cv2.divide(grey, light, scale=255), 0, 1, cv2.THRESH_BINARY_INV | cv2.THRESH_OTSU)[1]
 
 
 def _without_rules(marks: UInt8[np.ndarray, "height width"]) -> UInt8[np.ndarray, "height width"]:
