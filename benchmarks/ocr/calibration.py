@@ -39,7 +39,7 @@ def fit(shares: Float[np.ndarray, "words"], right: Bool[np.ndarray, "words"]) ->
 def main(forms: Path, count: int = 3) -> None:
     """`forms` is a folder of blank fillable PDFs. The coarse scans supply most of the errors."""
     sample = [page for dpi in (100, 120, 200, 300) for page in pages.filled(forms, count, dpi, _SEED + dpi)]
-    engines: dict[str, Callable[[Image.Image], jaxlink.Form]] = {"RECOGNISER": ocr.recognise, "TESSERACT": tesseract}
+    engines: dict[str, Callable[[Image.Image], jaxlink.Form]] = {"RECOGNISER": ocr.read_words, "TESSERACT": tesseract}
     for name, read in engines.items():
         with patch.object(confidence, name, float):
             shares, right = scores.judged([read(page.picture) for page in sample], sample)

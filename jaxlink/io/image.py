@@ -1,14 +1,16 @@
 """PNG, JPEG, TIFF and other raster images, as a viewer shows them.
 
 Pillow's own limit on pixels lies below ours, and is a setting of the whole process, as are the warning filters and its
-register of formats. So its classes for the formats are called directly, which leaves all three alone.
+register of formats. So its classes for the formats are called directly, which leaves all three alone. Some of them
+apply its limit all the same, as those for JPEG, TIFF and WebP do from Pillow 13.
 """
 
 import io
 import re
 import struct
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
+from itertools import islice
 from pathlib import Path
 from pkgutil import resolve_name
 
@@ -21,6 +23,7 @@ from jaxlink.io.source import Source
 
 MAX_PIXELS = 200_000_000
 
+_CUT = "the file ends here, and any later pages are lost"
 _TIFF = "PIL.TiffImagePlugin:TiffImageFile"
 _CLASSES = {
     rb"\x89PNG": "PIL.PngImagePlugin:PngImageFile",
@@ -55,7 +58,7 @@ class _File(io.BufferedReader):
     def read(self, size: int | None = -1, /) -> bytes:
         content = super().read(size)
         if self.strict and len(content) < (size or 0):
-            raise EOFError("the file ends here, and any later pages are lost")
+            raise EOFError(_CUT)
         return content
 
 
@@ -94,27 +97,35 @@ def count_pages(path: Path | bytes) -> int:
     """The images of a TIFF, HEIC or AVIF file are pages. A JPEG's second image is a preview, a PNG's an animation."""
     with _opened(path) as file:
         if file.strict:
-            return _count_directories(file)
+            return max(1, sum(1 for _ in _directories(file)))
         image = _image(file)
         return getattr(image, "n_frames", 1) if image.format in ("HEIF", "AVIF") else 1
 
 
-def _count_directories(file: _File) -> int:
-    """A TIFF's pages, up to and with one that is cut off. Pillow's own count fails at any damaged page."""
+def _directories(file: _File) -> Iterator[bool]:
+    """For each page of a TIFF, whether its tags are all there. Pillow's own count fails at any damaged page."""
     from PIL.TiffImagePlugin import ImageFileDirectory_v2
 
     directory, places = ImageFileDirectory_v2(file.read(16 if b"+" in file.peek()[:4] else 8)), set()
-    with suppress(*_DAMAGE):
-        while directory.next and directory.next not in places:
-            places.add(directory.next)
+    length = file.seek(0, io.SEEK_END)
+    while directory.next and directory.next not in places:
+        places.add(directory.next)
+        try:
             file.seek(directory.next)
             directory.load(file)
-    return max(len(places), 1)
+        except _DAMAGE:
+            yield False
+            return
+        # Pillow 13 leaves long values in the file until they are used, and then skips those that are cut off.
+        yield all(start + size <= length for start, size in getattr(directory, "_tag_offsets", {}).values())
 
 
 def load(path: Path | bytes, page: int = 1) -> Image.Image:
     """A page in RGB on white, with its orientation applied and square pixels."""
     with _opened(path) as file:
+        if file.strict and not all(islice(_directories(file), page - 1, page)):
+            raise EOFError(_CUT)
+        file.seek(0)
         image = _image(file)
         image.seek(page - 1)
         file.strict = False

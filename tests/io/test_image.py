@@ -149,7 +149,7 @@ def test_the_hosts_settings_neither_change_nor_count(monkeypatch):
 
     monkeypatch.setattr(ImageOps, "exif_transpose", watch)
     with ThreadPoolExecutor(4) as pool:
-        assert all(pool.map(load, ["PNG", "JPEG", "TIFF", "turned compressed TIFF", "turned.heic"] * 8))
+        assert all(pool.map(load, ["PNG", "BMP", "JPEG2000", "turned.heic"] * 8))
     assert set(seen) == {(10, True)}
     assert "HEIF" not in Image.OPEN
 

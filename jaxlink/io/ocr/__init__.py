@@ -19,13 +19,19 @@ from jaxlink.io.ocr.lines import Line, Quad, corners, without_stains
 from jaxlink.io.ocr.rapid import installed, use_threads
 from jaxlink.io.source import Pages, Source
 
-__all__ = ["REVISION", "installed", "read_image", "recognise", "use_threads"]
+__all__ = ["REVISION", "installed", "read_image", "read_words", "recognise", "use_threads"]
 
-REVISION = 4
+REVISION = 5
 """Raise this with any change to what `recognise` returns: cached results carry it."""
 
 
 def recognise(image: Image.Image, languages: Sequence[str] = ()) -> Form:
+    """All that a page shows, in its pixels."""
+    read_line = partial(_read_line, tesseract.packs(languages))
+    return with_graphics(read_boxed(image, read_words(image, languages), read_line), image)
+
+
+def read_words(image: Image.Image, languages: Sequence[str] = ()) -> Form:
     """The words of a page, with boxes in its pixels. Without `languages`, a script that RapidOCR lacks is refused."""
     packs = tesseract.packs(languages)
     read = partial(_read_in, packs) if packs else rapid.read
@@ -36,8 +42,7 @@ def recognise(image: Image.Image, languages: Sequence[str] = ()) -> Form:
     else:
         scripts.check_known(lines)
         lines = list(map(without_stains, lines))
-    form = _form([line for line in lines if line.words], angle, small.size, image.size)
-    return with_graphics(read_boxed(image, form, partial(_read_line, packs)), image)
+    return _form([line for line in lines if line.words], angle, small.size, image.size)
 
 
 def _read_in(packs: Sequence[str], image: Image.Image) -> list[Line]:

@@ -1,6 +1,7 @@
 """One pass of RapidOCR's models over a page. RapidOCR's own code pads every line, and so takes far longer."""
 
 import math
+import re
 from functools import partial
 from pathlib import Path
 
@@ -8,17 +9,21 @@ import cv2
 import numpy as np
 from PIL import Image
 
-from jaxlink.io.ocr import detection, ink, networks, recognition, scripts, watermarks, words
+from jaxlink.io.ocr import detection, ink, leaders, networks, recognition, scripts, watermarks, words
 from jaxlink.io.ocr.lines import Line, Pixels, Quad, is_tall, joined, mean_score, sides
 
 _LEAST_SIDE = 736
 """The detector was trained on pictures of this size, and misses much in smaller ones."""
 _AREA, _LEAST_SCALE = 1.6e6, 0.63
 """The detector needs fewer pixels than the recogniser: about 130 dpi of a page."""
-_READINGS = ((0.7, 0.15), (1.0, 0.25))
-"""How a line is stretched, and its margin in heights of its letters. The first is quick, and nearly always enough."""
-_ENOUGH = 0.6
-"""A line is read again if the chance of one of its characters is less."""
+_QUICK, _NATURAL, _WIDE = (0.7, 0.15), (1.0, 0.25), (1.3, 0.25)
+"""How a line is stretched, and its margin in heights of its letters. The quick reading is nearly always enough."""
+_DOUBT = 0.7
+"""A line may be read again if the chance of one of its characters is less."""
+_CROWDED = 0.45
+"""With more characters to a frame, the doubt may come from squeezing."""
+_FOREIGN = 0.4
+"""Accents and other scripts show best in a wide line. This share of its frames must look foreign."""
 _LONE, _SURE = 3, 0.8
 """A box that is up to so many times as tall as wide is one narrow character, if it reads as one with this score."""
 
@@ -38,7 +43,7 @@ class Engine:
 
     def _read_at(self, page: Pixels, quad: Quad) -> Line:
         if not is_tall(quad):
-            return self.read_line(detection.crop(page, quad), quad)
+            return leaders.trimmed(self.read_line(detection.crop(page, quad), quad), page)
         width, height = sides(quad)
         if height < _LONE * width:
             wider = quad + np.outer([-1, 1, 1, -1], quad[1] - quad[0]) * (0.7 * height / width - 1) / 2
@@ -51,14 +56,20 @@ class Engine:
 
     def read_line(self, crop: Pixels, quad: Quad) -> Line:
         letters = ink.find(crop)
-        for stretch, margin in _READINGS:
+        top, bottom = letters.rows(_QUICK[1])
+        band = top / len(crop), min(1.0, bottom / len(crop))
+
+        def read(stretch: float, margin: float) -> tuple[Line, recognition.Characters]:
             probabilities, logits = recognition.run(self.recogniser, crop[slice(*letters.rows(margin))], stretch)
             characters = recognition.decode(probabilities, self.alphabet)
-            if characters.chances.min(initial=1) >= _ENOUGH:
-                break
-        top, bottom = letters.rows(_READINGS[0][1])
-        band = top / len(crop), min(1.0, bottom / len(crop))
-        return Line(words.split(characters, letters), quad, crop, scripts.features(logits), band)
+            return Line(words.split(characters, letters), quad, crop, scripts.features(logits), band), characters
+
+        line, characters = read(*_QUICK)
+        if characters.chances.min(initial=1) >= _DOUBT:
+            return line
+        if re.search(r"[^\W\x00-\x7f]", "".join(characters.texts)) or scripts.foreignness([line])[0].mean() > _FOREIGN:
+            return read(*_WIDE)[0]
+        return read(*_NATURAL)[0] if len(characters.texts) > _CROWDED * len(line.features) else line
 
 
 def _canvas(image: Image.Image) -> Pixels:

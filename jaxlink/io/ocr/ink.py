@@ -36,11 +36,11 @@ class Ink(NamedTuple):
         """A range of columns without its blank ends."""
         start = max(0, int(left))
         inked = start + np.flatnonzero(self.columns[start : int(right) + 1])
-        return (inked[0], inked[-1] + 1) if len(inked) else (start, min(right, len(self.columns)))
+        return (inked[0], inked[-1] + 1) if len(inked) else (start, max(start, min(right, len(self.columns))))
 
 
 def find(crop: Pixels) -> Ink:
-    marks = _without_rules(_marks(crop))
+    marks = _without_rules(strokes(crop))
     _, _, stats, _ = cv2.connectedComponentsWithStats(marks)
     tops, height = stats[1:, cv2.CC_STAT_TOP], len(crop)
     bottoms = tops + stats[1:, cv2.CC_STAT_HEIGHT]
@@ -53,7 +53,7 @@ def find(crop: Pixels) -> Ink:
     return Ink(top, bottom, marks[top:bottom].any(axis=0))
 
 
-def _marks(crop: Pixels) -> UInt8[np.ndarray, "height width"]:
+def strokes(crop: Pixels) -> UInt8[np.ndarray, "height width"]:
     """1 for the strokes, be they dark on light or light on dark, and however the paper's shade varies."""
     grey, brush = cv2.cvtColor(crop, cv2.COLOR_RGB2GRAY), np.ones((len(crop) // 2 | 1,) * 2, np.uint8)
     light, dark = (cv2.morphologyEx(grey, kind, brush) for kind in (cv2.MORPH_CLOSE, cv2.MORPH_OPEN))

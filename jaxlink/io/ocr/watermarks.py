@@ -12,7 +12,7 @@ from jaxlink.io.ocr.lines import Pixels, Quad
 
 _ASKEW = 12
 """Degrees between a line and the page's text, quarter turns aside."""
-_LARGE = 2.2
+_LARGE, _GROWN = 2.2, 1.25
 """In heights of the page's usual line."""
 _PALE = 0.7
 """A share of the contrast of the page's text."""
@@ -54,11 +54,14 @@ def _marks(page: Pixels, quads: Sequence[Quad]) -> tuple[Bool[np.ndarray, "lines
     # Taken four times, directions that differ by quarter turns are the same.
     turns = np.exp(4j * np.angle(along))
     askew = np.abs(np.angle(turns * np.conj(turns[~pale] @ lengths[~pale]), deg=True)) > 4 * _ASKEW
-    large, long = heights > _LARGE * np.median(heights[~pale]), lengths > 2 * heights
-    sure = pale & ((askew & (long | large)) | (large & (usual - darkest > (1 - _PALE) * contrast)))
+    sizes = heights / np.median(heights[~pale])
+    large, long = sizes > _LARGE, lengths > 2 * heights
+    dark = ~pale | (usual - darkest > (1 - _PALE) * contrast)
+    sure = pale & ((askew & (long | large)) | (large & dark))
     if not sure.any():
         return none
-    return sure | (pale & (askew | (large & ~long))), float(np.median(usual[sure]))
+    # Dark text whose box has grown into the watermark is found again on the bleached page.
+    return sure | askew | np.where(dark, sizes > _GROWN, large & ~long), float(np.median(usual[sure]))
 
 
 def _greys(crop: Pixels) -> Float[np.ndarray, "3"]:

@@ -6,6 +6,7 @@ import numpy as np
 from jaxtyping import Float
 
 from jaxlink.io import confidence
+from jaxlink.io.ocr import leaders
 from jaxlink.io.ocr.ink import Ink
 from jaxlink.io.ocr.lines import Span
 from jaxlink.io.ocr.recognition import Characters
@@ -26,8 +27,12 @@ def split(characters: Characters, ink: Ink) -> list[Span]:
     gaps = _gaps(places, ink)
     blank = (gaps[:-1, 1] - gaps[:-1, 0]) / ink.height
     spaced = (characters.spaces == 1) | (blank >= np.where(characters.spaces >= _HINT, _GAP, _WIDE_GAP))
+    leading = leaders.among(characters.texts, places / ink.height, width / ink.height)
+    spaced[1:] |= leading[1:] != leading[:-1]
     words = []
     for start, end in pairwise([*np.flatnonzero(spaced), len(places)]):
+        if leading[start]:
+            continue
         left, right = ink.within(max(gaps[start, 1], places[start] - reach), min(gaps[end, 0], places[end - 1] + reach))
         score, chance = characters.scores[start:end].mean(), float(characters.chances[start:end].prod())
         text = "".join(characters.texts[start:end])

@@ -49,7 +49,8 @@ def invoice(size=20):
             left += typeface.getlength(word + " ")
 
     write(60, 20, "INVOICE", "#b0b0b0", 3)
-    pairs = "Hirer:|Wendell Achebe|Contract:|EH-55102|Start date:|03/08/2026|Phone:|555-0100|Depot:|Harbour Road|Rate:|42.00"
+    pairs = "Hirer:|Wendell Achebe|Contract:|EH-55102|Start date:|03/08/2026|Phone:|555-0100|Depot:|Harbour Road|"
+    pairs += "Rate:|42.00"
     for n, text in enumerate(pairs.split("|")):
         write((60, 250, 540, 740)[n % 4], 150 + 60 * (n // 4), text)
     draw.rectangle((50, 360, 950, 400), "#203050")
