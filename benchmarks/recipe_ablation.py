@@ -1,80 +1,80 @@
-"""An ablation of how the bundled models are trained: `python -m benchmarks.recipe_ablation [ROW]...`.
+"""What each part of `open`'s recipe gives: `python -m benchmarks.recipe_ablation FOLDER... [--row ROW]... [--seeds N]`.
 
-A row takes a few minutes on one core. No test page is read: a third of FUNSD's training pages is held out, and no row
-trains on pages in Portuguese, real or generated.
+A run is `configs/open.toml` cut to a few minutes. It is scored on the folders of documents, as `benchmarks.documents`
+does, and from words on FUNSD's and XFUND's training pages, which no run learns from.
 """
 
+from functools import cache
 from pathlib import Path
+from statistics import mean
 from typing import Annotated
 
 import typer
 
 import jaxlink
-from benchmarks.runs import CONFIGS, LINKING_ONLY, markdown
+from benchmarks import documents
+from benchmarks.runs import CONFIGS, markdown
 from jaxlink import Form
+from jaxlink.config import PAPER_RULES
 from jaxlink.datasets import catalogue
 
-LEFT_OUT = "pt"
-_SEEN = ("xfund-de", "xfund-fr", "xfund-zh")
-_START = (
-    "data.validation=0", "data.scans=true", "data.synthetic_pages=3000", "data.shares.funsd=0.8",
-    "data.shares.synthetic=0.055", *(f"data.shares.{name}=0.2" for name in _SEEN),
-    "training.epochs=40", "training.optimiser=adamw", "training.averaging=0.995", "grouping.training.epochs=14",
-    "graph.candidates=layout", "model.inherit=false", "lexicon.pieces=0",
+_GENERATED = 2000
+_SHORT = (
+    "data.validation=0", "data.shares.synthetic=0.5", "data.shares.blank-forms=0.15", "data.shares.naf=0.15",
+    "training.epochs=8", "grouping.training.epochs=3", "training.averaging=0.99", "grouping.training.averaging=0.99",
 )  # fmt: skip
-_PARTS: dict[str, tuple[tuple[str, ...], tuple[str, ...]]] = {
-    "FUNSD alone": (("funsd",), ()),
-    "+ XFUND in three languages": (_SEEN, ()),
-    "+ generated forms": (("synthetic",), ()),
-    "+ Muon in place of AdamW": ((), ("training.optimiser=muon",)),
-    "+ inheriting far parents": ((), ("model.inherit=true",)),
-    "+ the lexicon": ((), ("lexicon.pieces=64000",)),
-    "+ XFUND's labels harmonised": ((), (f"data.harmonise={list(_SEEN)}",)),
+_BLIND = (
+    *(f"{stage}graph.graphics=false" for stage in ("", "grouping.")),
+    f"graph.rules={[*PAPER_RULES, 'classes']}",
+    f"grouping.graph.rules={list(PAPER_RULES)}",
+)
+_SETS = ("synthetic", "blank-forms")
+_ROWS: dict[str, tuple[tuple[str, ...], tuple[str, ...]]] = {
+    "whole": (_SETS, ()),
+    "no-lexicon": (_SETS, ("lexicon.pieces=0",)),
+    "no-graphics": (_SETS, _BLIND),
+    "no-real-forms": (("synthetic",), ("data.shares.synthetic=0.7",)),
+    "with-naf": ((*_SETS, "naf"), ()),
 }
-LAST = len(_PARTS) - 1
+_OTHER_FORMS = {"FUNSD": ("funsd",), "XFUND": tuple(f"xfund-{language}" for language in ("de", "fr", "pt", "zh"))}
 
 
-def held_out() -> list[Form]:
-    return catalogue.load("funsd", "train")[::3]
+@cache
+def _pages(name: str) -> list[Form]:
+    return catalogue.load(name, "train", synthetic_pages=_GENERATED)
 
 
-def _training_pages(name: str, synthetic_pages: int) -> list[Form]:
-    forms = catalogue.load(name, "train", synthetic_pages=synthetic_pages)
-    if name == "funsd":
-        return [form for index, form in enumerate(forms) if index % 3]
-    return [form for form in forms if not form.source.endswith(f"-{LEFT_OUT}")]
+def _model(row: str, seed: int, out: Path) -> jaxlink.Linker:
+    (names, settings), folder = _ROWS[row], out / f"{row}-{seed}"
+    if (folder / "model").exists():
+        return jaxlink.Linker.load(folder)
+    config = jaxlink.Config().updated(CONFIGS / "open.toml", [*_SHORT, *settings])
+    return jaxlink.train({name: _pages(name) for name in names}, folder, config, seed=seed, resume=True)
 
 
-def model(row: int, out: Path = Path("runs/recipe")) -> jaxlink.Linker:
-    """The model of a row, which has the parts of the rows before it too. Only the last one groups words."""
-    parts = list(_PARTS.values())[: row + 1]
-    settings = [*_START, *(setting for _, more in parts for setting in more), *([LINKING_ONLY] if row < LAST else [])]
-    # FUNSD alone has a third of the steps in an epoch, and is given as many in all.
-    config = jaxlink.Config().updated(CONFIGS / "open.toml", settings + ([] if row else ["training.epochs=100"]))
-    if (out / str(row) / "model").exists():
-        return jaxlink.Linker.load(out / str(row))
-    datasets = {name: _training_pages(name, config.data.synthetic_pages) for names, _ in parts for name in names}
-    return jaxlink.train(datasets, out / str(row), config, resume=True)
+def _figures(linker: jaxlink.Linker, folders: list[Path], keep: Path) -> list[float]:
+    others = ([form for name in names for form in _pages(name)[:: len(names)]] for names in _OTHER_FORMS.values())
+    return [
+        *(documents.summarise(documents.measure(linker, folder, keep).values()).f1 for folder in folders),
+        *(jaxlink.evaluate(linker, forms, "words").f1 for forms in others),
+    ]
+
+
+def _spread(figures: tuple[float, ...]) -> str:
+    return f"{mean(figures):.1f}" + (f" ({min(figures):.1f} to {max(figures):.1f})" if len(figures) > 1 else "")
 
 
 def main(
-    rows: Annotated[list[int] | None, typer.Argument(min=0, max=LAST)] = None, out: Path = Path("runs/recipe")
+    folders: list[Path],
+    rows: Annotated[list[str] | None, typer.Option("--row")] = None,
+    seeds: int = 1,
+    out: Path = Path("runs/recipe"),
 ) -> None:
-    sets, table = (held_out(), catalogue.load(f"xfund-{LEFT_OUT}", "train")), []
-    for row in rows or range(len(_PARTS)):
-        linker, figures = model(row, out), []
-        for forms, links in zip(sets, ("all", "qa"), strict=True):
-            given, hidden = (jaxlink.evaluate(linker, forms, level) for level in ("labels", "entities"))
-            found = hidden.scores["geolayoutlm"] if links == "all" else hidden.link_types["question->answer"]
-            figures += [given.scores[links].f1, found.f1, hidden.label_accuracy]
-        table.append((list(_PARTS)[row], *(f"{figure:.1f}" for figure in figures)))
-    header = ("FUNSD: labels given, `all`", "entities given, `geolayoutlm`", "label accuracy")
-    print(
-        markdown(
-            ("", *header, "Portuguese: labels given, `qa`", "entities given, question -> answer", "label accuracy"),
-            table,
-        )
-    )
+    table = []
+    for row in rows or _ROWS:
+        runs = [_figures(_model(row, seed, out), folders, out / "pages") for seed in range(seeds)]
+        table.append((row, *map(_spread, zip(*runs, strict=True))))
+    print(markdown(("", *(folder.name for folder in folders), *_OTHER_FORMS), table))
 
 
 if __name__ == "__main__":
