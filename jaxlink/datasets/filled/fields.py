@@ -51,7 +51,7 @@ def read_fields(path: Path) -> dict[int, list[Field]]:
     with closing(Tree(path)) as tree, opened(path) as document, reading():
         spoken, found = _spoken(tree.form), {}
         for page_number in range(1, len(document) + 1):
-            if widgets := fillable(tree, page_number):
+            if widgets := _fillable(tree, page_number):
                 with loaded(document, page_number, tree.unit(page_number)) as page:
                     fields = [_field(page, place, widget, spoken) for place, widget in widgets.items()]
                     shown = page.shows(geometry.as_array(field.box for field in fields))
@@ -59,18 +59,18 @@ def read_fields(path: Path) -> dict[int, list[Field]]:
         return {page_number: fields for page_number, fields in found.items() if fields}
 
 
-def fillable(tree: Tree, page_number: int) -> dict[int, Widget]:
+def _fillable(tree: Tree, page_number: int) -> dict[int, Widget]:
     """A page's widgets that show and take input, by their place among its annotations."""
     annotations = enumerate(map(dictionary, items(tree.page(page_number).get("/Annots"))))
-    widgets = {
-        place: Widget(annotation, tree.form)
-        for place, annotation in annotations
-        if annotation.get("/Subtype") == "/Widget" and not int(number(annotation.get("/F"))) & _UNSEEN
-    }
-    return {place: widget for place, widget in widgets.items() if _takes_input(widget)}
+    widgets = {place: Widget(own, tree.form) for place, own in annotations if is_shown_widget(own)}
+    return {place: widget for place, widget in widgets.items() if takes_input(widget)}
 
 
-def _takes_input(widget: Widget) -> bool:
+def is_shown_widget(annotation: Any) -> bool:
+    return annotation.get("/Subtype") == "/Widget" and not int(number(annotation.get("/F"))) & _UNSEEN
+
+
+def takes_input(widget: Widget) -> bool:
     """An empty field that is locked waits for a script to open it or to fill it."""
     fixed = widget.flags & _READ_ONLY and _text(widget.get("/V")).strip()
     return widget.get("/FT") is not None and not (fixed or widget.flags & _PUSHBUTTON)

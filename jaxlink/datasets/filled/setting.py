@@ -63,11 +63,11 @@ class Type(NamedTuple):
             and chance.random() < 0.6
         ):
             rows = [field.box]
-        across, down = self.drift * chance.random(), self.drift * chance.uniform(-0.5, 1)
-        words = []
-        for line, row in zip(lines, rows, strict=False):
-            spare = max(width(row) - 2 * _PADDING - self.length(line), 0)
-            x = row[0] + _PADDING + field.align * spare + (1 - 2 * field.align) * across * min(spare, 3 * self.size)
+        spares = [max(width(rows[0]) - 2 * _PADDING - self.length(line), 0) for line in lines]
+        across = self.drift * chance.random() * min([*spares, 3 * self.size])
+        down, words = self.drift * chance.uniform(-0.5, 1), []
+        for line, row, spare in zip(lines, rows, spares, strict=False):
+            x = row[0] + _PADDING + field.align * spare + (1 - 2 * field.align) * across
             y = level(row) + down * min(max(height(row) - LINE * self.size, 0) / 2, 3)
             for word in line.split():
                 words.append(self._word(word, x, x + self.length(word), y))
