@@ -44,8 +44,12 @@ def _takes_a_cross(field: Field, drawn: list[Box]) -> bool:
 def _blank(form: Form, fields: list[Field]) -> Blank:
     # A locked field with no line to write on is only there for a script or a screen reader.
     lines = Space([], [], form.graphics)
-    fields = [field for field in fields if not field.locked or lines.ruled_under(field.box)]
-    drawn = [item.box for item in (*form.entities, *form.words) if is_tick_box(item.text)]
+    fields = [
+        field
+        for field in fields
+        if not field.locked or (lines.ruled_under(field.box) and width(field.box) > _LARGEST_TICK)
+    ]
+    drawn = [word.box for word in (*form.fixed_words(), *form.words) if is_tick_box(word.text)]
     fields = [field._replace(tick=True) if _takes_a_cross(field, drawn) else field for field in fields]
     boxes = [field.box for field in fields if field.tick]
     unfillable = [Field(box, tick=True) for box in drawn if not any(holds_middle(own.box, box) for own in fields)]

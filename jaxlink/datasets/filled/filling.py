@@ -70,7 +70,7 @@ def _write(field: Field, plan: Plan, type_: Type, writer: Writer, chance: random
     type_ = type_.within((field.parts or [free])[0].box)
     rows = [part.box for part in field.parts] or type_.rows(free.box, plan.page.space.rules_within(free.box))
     text = writer.value(free, kind, type_.room(free), len(rows), has_sign)
-    return type_.set(text, free._replace(comb=free.comb and not field.parts), rows, chance)
+    return type_.set(text, free, rows, chance)
 
 
 def _clear_of_print(field: Field, plan: Plan) -> Field | None:
@@ -81,6 +81,8 @@ def _clear_of_print(field: Field, plan: Plan) -> Field | None:
             continue
         if bottom - phrase.box[3] > 7:
             top = max(top, phrase.box[3])
+        elif min(phrase.box[0] - left, right - phrase.box[2]) > 0.2 * (right - left):
+            return None
         elif phrase.box[0] - left < right - phrase.box[2]:
             left = max(left, phrase.box[2])
         else:

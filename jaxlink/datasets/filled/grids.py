@@ -85,7 +85,10 @@ def _is_next_row(above: Field, field: Field, page: Neighbours) -> bool:
     left, _, right, _ = field.box
     if any(own.is_wording for own in page.within((left + 2, above.box[3], right - 2, level(field.box)))):
         return False
-    labelled = [any(own.score > 4 for own in page.left(row.box)) for row in (above, field)]
+    labelled = [
+        any(own.score > 3.5 or "total" in own.phrase.text.lower()[:16] for own in page.left(row.box))
+        for row in (above, field)
+    ]
     return labelled[0] or not labelled[1]
 
 

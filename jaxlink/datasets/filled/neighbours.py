@@ -12,6 +12,8 @@ from jaxlink.document.form import Box
 
 Side = Literal["left", "right", "above", "below"]
 
+_MOST_OPTIONS = 8
+
 
 class Candidate(NamedTuple):
     phrase: Phrase
@@ -52,15 +54,31 @@ class Neighbours:
         return [candidate for candidate in found if not candidate.phrase.is_heading]
 
     def options(self, box: Box) -> list[Candidate]:
-        """For a tick box. Its option follows it, unless the text before it is much nearer."""
+        """For a tick box. Its option mostly follows it."""
         after, before = list(self._right(box)), [own for own in self.left(box) if not own.phrase.is_heading]
         if after and before:
-            first, second = before[0].phrase, after[0].phrase
-            nearer = box[0] - first.box[2] < 0.5 * (second.box[0] - box[2]) and first.text[-1] not in ":?."
-            before = [
-                before[0]._replace(score=4.2 if nearer and len(first.runs) == 1 else min(before[0].score - 0.3, 3))
-            ]
+            if self._follows_option(box) and self._line_ends_in_box(after[0].phrase):
+                return [before[0]._replace(score=4.2)]
+            before = [before[0]._replace(score=min(before[0].score - 0.3, 2.5))]
         return [*after, *before, *self._over(box)]
+
+    def _follows_option(self, box: Box) -> bool:
+        return any(
+            box[0] - own.phrase.box[2] < 1.3 * self.size and own.phrase.text[-1] != "?" for own in self.left(box)
+        )
+
+    def _line_ends_in_box(self, option: Phrase) -> bool:
+        """Whether boxes and options alternate from here on, until a box is left over."""
+        for _ in range(_MOST_OPTIONS):
+            y, ticks = level(option.box), self.space.ticks
+            following = ticks[touching(ticks, (option.box[2], y, option.box[2] + 1.3 * self.size, y))]
+            if not len(following):
+                break
+            after = next(self._right(tuple(following[0].tolist())), None)
+            if after is None:
+                return True
+            option = after.phrase
+        return False
 
     def left(self, box: Box) -> Iterator[Candidate]:
         """The nearest wording on the field's row. Tax forms repeat its number in a cell beside the field."""
@@ -163,7 +181,7 @@ class Neighbours:
             start = phrase.runs[0].box[0]
             if not (self.space.field_within(box[2], y, start, y) or self.space.ruled_down(box[2] + 2, start, y)):
                 starts_here = abs(level(phrase.runs[0].box) - y) < 1.2 * size
-                yield Candidate(phrase, "right", (4.6 if start - box[2] < 1.3 * size else 3.4) - 2 * (not starts_here))
+                yield Candidate(phrase, "right", (4.6 if start - box[2] < 1.3 * size else 3.6) - 2 * (not starts_here))
 
     def _over(self, box: Box) -> Iterator[Candidate]:
         for phrase in self.within((box[0], box[1] - 1.4 * self.size, box[2], box[1])):

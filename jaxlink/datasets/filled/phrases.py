@@ -13,6 +13,7 @@ from jaxlink.document.form import Box, Word
 from jaxlink.document.tokens import Token
 
 _NUMBER = re.compile(r"\(?(\d{1,2}\.?[A-Za-z]?|\d{1,2}\.\d{1,2}|[A-Za-z]|[ivx]{2,4})(\.?\(\w\))?[.)]{0,2}")
+_COLUMN_LETTER = re.compile(r"\(\w\)")
 _SIGNS = frozenset("$►▶◄◀➔→")
 _BULLETS = frozenset("•●■▪◼")
 _HINT = re.compile(r"\(?([MDY]{1,4}|mm|dd|yyyy|month|day|year|[ /-])+\)?", re.IGNORECASE)
@@ -178,12 +179,14 @@ def _is_next_piece(run: list[Token], piece: list[Token], space: Space) -> bool:
     worded = any(character.isalpha() for token in piece for character in token.text)
     if ((len(run) == 1 and last in _BULLETS) or _is_number(run)) and worded and not _is_number(piece):
         most = 3.6
-    elif _NUMBER.fullmatch(text) and Run(tuple(piece)).numbered:
+    elif _NUMBER.fullmatch(text) and Run(tuple(piece)).numbered and not (last.isalpha() and last.islower()):
         most = 0.3
     elif text[0] == "(" or (len(run) == 2 and _HEADING.match(f"{run[0].text} {last}")):
         most = 1.6
     else:
-        most = 1.0 if text[0].islower() or last[-1] in ".," else 0.55
+        most = (
+            1.0 if text[0].islower() or (text[0].isdigit() and last.islower() and worded) or last[-1] in ".," else 0.55
+        )
     return _is_next_word(run[-1], piece[0], space, most)
 
 
@@ -192,6 +195,13 @@ def _continues(runs: list[Run], run: Run, space: Space) -> bool:
     last, start = runs[-1], run.tokens[0].text
     soft = start[0].islower() or start[0] == "(" or last.tokens[-1].text[-1] in ",-/&"
     size = max(last.size, run.size)
+    if any(_COLUMN_LETTER.fullmatch(own.tokens[0].text) and len(own.tokens) == 1 for own in (last, run)):
+        close = level(run.box) - level(last.box) < 1.5 * size and abs(centre(last.box) - centre(run.box)) < 0.4 * size
+        return (
+            close
+            and any(_is_word(token.text) for token in (*last.tokens, *run.tokens))
+            and not _parted(last, run, space)
+        )
     # The number that ends a sentence may start a line.
     wrapped = (
         len(last.tokens) > 5
@@ -203,7 +213,7 @@ def _continues(runs: list[Run], run: Run, space: Space) -> bool:
         1.65 if soft else 1.42
     ) * max(last.em, run.em):
         return False
-    if any(len(own.tokens) == 1 and not _is_word(own.tokens[0].text) for own in (runs[0], run)) and not (
+    if any(len(own.tokens) == 1 and not _is_word(own.tokens[0].text) for own in (last, run)) and not (
         len(last.tokens) > 3 and start[-1] in ".)?:" and abs(run.box[0] - last.indent) < 2
     ):
         return False

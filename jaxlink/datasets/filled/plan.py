@@ -13,7 +13,6 @@ from jaxlink.datasets.filled.neighbours import Candidate, Neighbours
 from jaxlink.datasets.filled.phrases import Phrase
 from jaxlink.datasets.filled.space import Space, height, width
 from jaxlink.document import geometry
-from jaxlink.document.form import Box
 
 Keys = dict[Field, tuple[Phrase, ...]]
 
@@ -48,14 +47,7 @@ def plan(blank: Blank) -> Plan:
     known |= _single(
         [column for column in stacks if column[0] not in known], taken, {own.phrase for own in options.values()}, page
     )
-    known |= {tick: (option.phrase,) for tick, option in options.items()}
-    for column in grids.columns([tick for tick in ticks if tick not in options], page):
-        header = (
-            grids.header([column[0]._replace(box=_widened(column[0].box, 2 * page.size))], page)
-            if len(column) > 1
-            else None
-        )
-        known |= dict.fromkeys(column, (header,) if header else ())
+    known |= _options(ticks, options, page)
     questions = {phrase for own in known.values() for phrase in own}
     asked = choices(ticks, options, questions, page)
     doubtful = {
@@ -73,8 +65,16 @@ def plan(blank: Blank) -> Plan:
     return Plan(blank, page, known, labels, asked, found)
 
 
-def _widened(box: Box, margin: float) -> Box:
-    return box[0] - margin, box[1], box[2] + margin, box[3]
+def _options(ticks: list[Field], found: Mapping[Field, Candidate], page: Neighbours) -> Keys:
+    """Boxes with no text beside them may stand in a column under its header."""
+    known: Keys = {tick: (found[tick].phrase,) if tick in found else () for tick in ticks}
+    for column in grids.columns([tick for tick in ticks if tick not in found or found[tick].side == "above"], page):
+        left, top, right, bottom = column[0].box
+        cell = column[0]._replace(box=(left - 2 * page.size, top, right + 2 * page.size, bottom))
+        header = found[column[0]].phrase if column[0] in found else grids.header([cell], page)
+        if header and len(column) > 1:
+            known |= dict.fromkeys(column, (header,))
+    return known
 
 
 def _distinct(fields: list[Field]) -> list[Field]:
@@ -126,14 +126,14 @@ def _stacked(
         return known
     if any(candidates[field] for field in rest):
         labelled = all(field in found and found[field].side == "left" for field in rest[:3])
-        if labelled and len(rest) > 1 and found[first].side == "above" and grids.header(column, page):
-            own = tuple(c.phrase for c in candidates[first] if c.side == "left")
+        own = tuple(c.phrase for c in candidates[first] if c.side == "left" and c.score > 2.1)
+        if labelled and own and len(rest) > 1 and found[first].side == "above" and grids.header(column, page):
             return {field: (found[first].phrase, *(own if field is first else known[field])) for field in column}
         return known
     left, _, _, bottom = geometry.hull(field.box for field in column)
     numbered = page.within((left - 2 * page.size, first.box[3], left + page.size, bottom))
     lines = width(first.box) > 14 * page.size and height(first.box) < 2.5 * page.size
-    if lines and not (numbered or any(field.parts for field in column)):
+    if lines and not (numbered or any(field.parts or field.comb for field in column)):
         return {grids.joined(column): known[first]}
     return dict.fromkeys(column, known[first]) if found[first].side == "above" else known
 
@@ -149,7 +149,8 @@ def _role(phrase: Phrase, page: Neighbours, foot: float) -> str | None:
     if _PAGE_NUMBER.fullmatch(phrase.text) or (at_foot and words > 3 and not any(map(str.isdigit, phrase.text))):
         return "other"
     bold = all(token.word.bold for token in phrase.tokens[:2])
-    if words < 20 and phrase.is_wording and (phrase.is_heading or (bold and phrase.size > 1.12 * page.size)):
+    large = bold and words < 20 and phrase.size > 1.12 * page.size and phrase.text[0].isalnum()
+    if phrase.is_wording and (large or (phrase.is_heading and (bold or words < 12) and words < 32)):
         return "header" if phrase.text[-1] not in ":?" and not phrase.text.startswith("Form") else None
     asks = "?" in phrase.text or phrase.text[-1] == ":" or phrase.leads
     if phrase.runs[0].numbered and phrase.text[0].isdigit():  # An item may head the fields under it.

@@ -43,7 +43,8 @@ class Type(NamedTuple):
     def rows(self, box: Box, rules: Sequence[float]) -> list[Box]:
         """The lines of a field, from its top: between the levels at which it is ruled, or as many as fit."""
         ruled = [(box[0], top, box[2], bottom) for top, bottom in pairwise([box[1], *rules, box[3]])]
-        if rules and all(height(row) >= self.size for row in ruled):
+        ruled = [row for row in ruled if height(row) >= self.size]
+        if len(ruled) > 1:
             return ruled
         pitch = 1.03 * LINE * self.size
         count = int((height(box) - _PADDING) / pitch)
@@ -58,7 +59,7 @@ class Type(NamedTuple):
         if (
             len(lines) == 1
             and len(rows) < 4
-            and rows[0][1] > field.box[1]
+            and rows[0][1] == field.box[1] + _PADDING
             and not field.parts
             and chance.random() < 0.6
         ):

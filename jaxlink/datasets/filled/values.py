@@ -18,7 +18,7 @@ _KINDS = {
     "date": r"\bdate|\bdob\b|mm ?/ ?(dd|yy)|^from\b|^to\b|\bwhen\b",
     "text": r"explain|describe|explanation|remarks|reason|\bwhy\b|comments|additional information",
     "count": r"how many|number of|\bage\b|hours|page number|part number|item number|feet|inches|weight|height",
-    "money": r"amount|total|income|\bvalue|\bcost|wages|expense|payment|balance|\blines? \d|\$|salary|price|\bgain",
+    "money": r"amount|total|income|\bvalue|\bcost|wages|expense|payment|balance|(add|from) lines? \d|\$|salary|price",
     "street": r"street|address",
     "unit": r"\bapt\b|apartment|suite",
     "city": r"\bcity|\btown|place of|county",
