@@ -59,3 +59,14 @@ def test_cells_keep_apart_and_within_the_width(seed):
         left >= 5 and right <= 30 and top >= 2 and bottom <= placed.end + 0.03 for left, top, right, bottom in boxes
     )
     assert not any(a[0] < b[2] and b[0] < a[2] and a[1] < b[3] and b[1] < a[3] for a, b in combinations(boxes, 2))
+
+
+def test_a_note_runs_under_several_columns_and_is_part_of_its_cell():
+    sheet, columns = blank(), [Column("Item"), Column("Count"), Column("Net")]
+    rows = [[Text("Bolt", "zinc plated " * 9, reach=3), "2", "1.00"], [Text("Nut", indent=2), "4", "0.60"]]
+    placed = set_table(sheet, 0, 0, 30, columns, rows, Style("none"))
+    bolt, count, _, nut = sheet.entities[3:7]
+    assert bolt.text.startswith("Bolt zinc")
+    assert bolt.box[2] > placed.edges[2]
+    assert count.box[3] <= bolt.words[1].box[1] < bolt.box[3] <= nut.box[1]
+    assert nut.box[0] == pytest.approx(bolt.box[0] + 2)

@@ -53,6 +53,9 @@ class Text(NamedTuple):
     """Smaller lines beneath, which are part of the same entity."""
     bold: bool = False
     indent: float = 0
+    """In ems. An indented row, such as a part of the item above, is a row of its own."""
+    reach: int = 1
+    """How many columns the note runs under, from its own on. If several, it starts below the row's other cells."""
 
 
 Row = str | Sequence[str | Text]
@@ -142,6 +145,11 @@ def _is_amount(text: str) -> bool:
     return 2 * sum(map(str.isdigit, text)) >= sum(map(str.isalpha, text))
 
 
+def _within(cell: Text) -> str:
+    """What has to fit in the cell's own column."""
+    return cell.text if cell.reach > 1 else f"{cell.text}\n{cell.note}"
+
+
 def _widths(
     sheet: Sheet, width: float, columns: Sequence[Column], records: list[list[Text]], style: Style
 ) -> tuple[list[float], Style]:
@@ -150,7 +158,7 @@ def _widths(
     for index, column in enumerate(columns):
         cells = {record[index] for record in records}
         head = sheet.extent(column.header or "0")
-        extents = [[length + cell.indent for length in sheet.extent(f"{cell.text}\n{cell.note}")] for cell in cells]
+        extents = [[length + cell.indent for length in sheet.extent(_within(cell))] for cell in cells]
         # A short cell, such as a date or an amount with its currency, is kept on one line.
         needs = [whole if whole < 7 else word for word, whole in extents]
         least.append(max([head[0], sheet.extent(column.over)[0], *needs]) + 0.05)
@@ -222,7 +230,7 @@ class _Grid:
 
     def record(self, texts: list[Text]) -> None:
         bottom = self.y + max(self._height(text, self.place(index)[1]) for index, text in enumerate(texts))
-        stub = None
+        stub, end = None, bottom
         for index, (column, text) in enumerate(zip(self.columns, texts, strict=True)):
             if index:
                 self._upright(index, self.y, bottom)
@@ -231,11 +239,13 @@ class _Grid:
             names_row = self.row_headers and not index
             label = "question" if names_row else "answer"
             cell = self._write(text, label, self.place(index), self.y, bottom, column.align, self.style.level)
+            if text.note and text.reach > 1:
+                cell, end = self._run_under(text, index, end)
             parents = (self.above,) if names_row else (self.headers.get(index), stub)
             self.sheet.links += [Link(parent.id, cell.id) for parent in parents if parent]
             self.cells.append(Cell(cell.id, self.row, index))
             stub = cell if names_row else stub
-        self._close_row(bottom, self.style.zebra and self.row % 2 == 0)
+        self._close_row(end, self.style.zebra and self.row % 2 == 0)
 
     def finish(self) -> None:
         if self.style.depth:
@@ -249,6 +259,19 @@ class _Grid:
             self.sheet.rule(edge, self.top, edge, self.y)
         if self.row > self.header_rows:
             self.sheet.tables.append(Table(tuple(self.cells), self.header_rows))
+
+    def _run_under(self, text: Text, index: int, top: float) -> tuple[Entity, float]:
+        """Add a note of several columns to the cell just written. Gives the cell and the y at which the row ends."""
+        sheet, size, indent = self.sheet, _NOTE_SIZE * self.style.size, text.indent * self.style.size
+        left, room = self.place(index, min(text.reach, len(self.columns) - index))
+        y, label = top - 2 * self.pad + (sheet.leading - 1) * size, sheet.entities[-1].label
+        y += self.pad * ("columns" in self.drawn)
+        sheet.write(text.note, label, left + indent, y, room - indent, size)
+        bottom = y + sheet.height(text.note, room - indent, size) + self.pad
+        for other in range(1, len(self.columns)):
+            if not index < other < index + text.reach:
+                self._upright(other, top, bottom)
+        return sheet.join_last(), bottom
 
     def _spans(self) -> dict[int, Entity]:
         """Set the headers over groups of columns, and give each under the indices of its columns."""
@@ -296,7 +319,7 @@ class _Grid:
         """With its padding."""
         size, room = self.style.size, room - text.indent * self.style.size
         note = self.sheet.height(text.note, room, _NOTE_SIZE * size) + (self.sheet.leading - 1) * size
-        return self.sheet.height(text.text, room, size) + note * bool(text.note) + 2 * self.pad
+        return self.sheet.height(text.text, room, size) + note * (bool(text.note) and text.reach == 1) + 2 * self.pad
 
     def _write(
         self, text: Text, label: str, place: tuple[float, float], top: float, bottom: float, align: float, level: float
@@ -305,7 +328,7 @@ class _Grid:
         left, room = place[0] + indent, place[1] - indent
         y = top + self.pad + (level and level * (bottom - top - self._height(text, place[1])))
         entity = sheet.write(text.text, label, left, y, room, size, align, bold=text.bold)
-        if not text.note:
+        if not text.note or text.reach > 1:
             return entity
         y += sheet.height(text.text, room, size) + (sheet.leading - 1) * size
         sheet.write(text.note, label, left, y, room, _NOTE_SIZE * size, align)
