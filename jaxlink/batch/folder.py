@@ -51,6 +51,10 @@ class Folder:
     def done(self, file: Path) -> bool:
         return all(self._has(file, kind) for kind in self.kinds)
 
+    def results(self, file: Path) -> list[Path]:
+        """Where the journal has an input's results in the job's format."""
+        return [self.path / output.name for output in self._entry(file).parts[self.kinds[0]].outputs.values()]
+
     def _has(self, file: Path, kind: Kind) -> bool:
         """An edited result counts, since to write it again would put a second beside it."""
         part, stamp = self._entry(file).parts.get(kind, Part()), self.stamps[file]

@@ -88,11 +88,13 @@ class Job:
         forms = [form for read in batch for form in read.forms]
         done = iter([form.above(self.min_score) for form in self.linker.complete(forms)] if self.linker else forms)
         for file, before, error in batch:
-            own = [next(done) for _ in before]
-            try:
-                yield Result(file, list(map(self._page, writing.page_stems(file, own, whole=not error), own)), error)
-            except JaxlinkError as failure:
-                yield Result(file, [], failure)
+            yield self.result(file, [next(done) for _ in before], error)
+
+    def result(self, file: Path, forms: Sequence[Form], error: JaxlinkError | None) -> Result:
+        try:
+            return Result(file, list(map(self._page, writing.page_stems(file, forms, whole=not error), forms)), error)
+        except JaxlinkError as failure:
+            return Result(file, [], failure)
 
     def _page(self, stem: str, form: Form) -> Page:
         picture = io.BytesIO()

@@ -50,6 +50,11 @@ class Batch:
         if companion := WRITERS[self.job.to].companion:
             self._show(companion)
 
+    def result_of(self, file: Path) -> bytes:
+        """What this or an earlier run has written to the folder for an input."""
+        assert self._folder
+        return b"".join(path.read_bytes() for path in self._folder.results(file))
+
     @contextmanager
     def _results(self, ray: str | None) -> Iterator[Iterable[list[Result]]]:
         if not self.files:

@@ -8,6 +8,7 @@ import typer
 from jaxlink.cli import console, options, process
 from jaxlink.cli.check import check
 from jaxlink.cli.evaluate import evaluate
+from jaxlink.cli.extract import extract
 from jaxlink.cli.predict import convert, predict
 from jaxlink.cli.train import train
 from jaxlink.system import live_code
@@ -52,7 +53,7 @@ def program(**commands: Callable[..., None]) -> typer.Typer:
     return made
 
 
-app = program(predict=predict, convert=convert, check=check, train=train, eval=evaluate, info=info)
+app = program(predict=predict, extract=extract, convert=convert, check=check, train=train, eval=evaluate, info=info)
 
 
 def _show_version(wanted: bool) -> None:

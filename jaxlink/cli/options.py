@@ -32,5 +32,6 @@ Languages = Annotated[
     list[str] | None, Option("--language", help="A language of the scans, for Tesseract to read. It can be repeated.")
 ]
 Draw = Annotated[bool, Option("--draw", help="Also write each page as a PNG with boxes, arrows and tables.")]
+Ray = Annotated[str | None, Option(help="Run on a Ray cluster: its address, auto, or local.")]
 
 MODEL_HELP = "A run folder, a model folder or a bundled model's name."

@@ -12,6 +12,8 @@ from jaxlink.cli import console, options
 
 if TYPE_CHECKING:
     from jaxlink.batch.job import Job
+    from jaxlink.batch.records import RecordBatch
+    from jaxlink.batch.run import Batch
 
 
 @console.command
@@ -24,7 +26,7 @@ def predict(
     draw: options.Draw = False,
     min_score: Annotated[float, typer.Option(min=0, max=1, help="Drop the links that score less.")] = 0.0,
     languages: options.Languages = None,
-    ray: Annotated[str | None, typer.Option(help="Run on a Ray cluster: its address, auto, or local.")] = None,
+    ray: options.Ray = None,
 ) -> None:
     """Find the key-value pairs and tables in scans, PDFs, OCR output or annotated pages."""
     from jaxlink.batch.job import Job
@@ -50,9 +52,14 @@ def convert(
 def _run(job: "Job", inputs: list[Path], out: Path | None, ray: str | None = None) -> None:
     from jaxlink.batch.run import Batch, Terminal
 
-    batch, failed = Batch(job, inputs, out, Terminal(console.emit, console.note)), False
+    follow(Batch(job, inputs, out, Terminal(console.emit, console.note)), ray)
+
+
+def follow(batch: "Batch | RecordBatch", ray: str | None) -> None:
+    """Run a batch with a progress bar, and with a line for each fault."""
+    failed = False
     # A bar would be torn by results that go to the same terminal.
-    shown = len(batch.files) > 1 and not (out is None and sys.stdout.isatty())
+    shown = len(batch.files) > 1 and not (batch.out is None and sys.stdout.isatty())
     with console.progress_bar(shown) as bar, closing(batch.run(ray)) as outcomes:
         for fault in chain.from_iterable(bar.track(outcomes, len(batch.files), description="files")):
             console.complain(fault)

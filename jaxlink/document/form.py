@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import count
 from pathlib import Path
@@ -144,6 +144,11 @@ class Table:
     @property
     def width(self) -> int:
         return max(cell.column + cell.columns for cell in self.cells)
+
+    @property
+    def places(self) -> Sequence[int]:
+        """Which column of the whole table each of its own is."""
+        return self.continues.places if self.continues else range(self.width)
 
     @property
     def height(self) -> int:

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from jaxlink.document import geometry, tokens
-from jaxlink.document.form import Box, Entity, Form, Table
+from jaxlink.document.form import Box, Cell, Entity, Form, Table
 
 Row = list[list[Entity]]
 """For each column, the entities in its cell, in reading order."""
@@ -63,17 +63,19 @@ class Numbering:
 
 
 def grids(form: Form) -> list[Grid]:
-    entities = {entity.id: entity for entity in form.entities} if form.tables else {}
+    if not form.tables:
+        return []
+    cells = Cells(form)
     return [
         Grid(
-            columns(form, table),
-            [list(map(text, row)) for row in rows(form, table)],
+            cells.columns(table),
+            [list(map(text, row)) for row in cells.rows(table)],
             table.continues is not None,
-            geometry.hull(entities[cell.entity].box for cell in table.cells),
+            geometry.hull(cells.entities[cell.entity].box for cell in table.cells),
             table.score,
             form.page,
         )
-        for table in form.tables or ()
+        for table in form.tables
     ]
 
 
@@ -81,30 +83,34 @@ def text(cell: Iterable[Entity]) -> str:
     return tokens.join_lines([line for entity in cell for line in entity.text.splitlines()])
 
 
-def columns(form: Form, table: Table) -> list[str]:
-    return list(table.continues.columns) if table.continues else own_headers(form, table)
+class Cells:
+    """What stands in the cells of a page's tables."""
 
+    def __init__(self, form: Form) -> None:
+        self.form, self.entities = form, {entity.id: entity for entity in form.entities}
 
-def own_headers(form: Form, table: Table) -> list[str]:
-    """As printed on this page. A header that spans several columns is part of each one's."""
-    entities = {entity.id: entity for entity in form.entities}
-    above: Row = [[] for _ in range(table.width)]
-    for cell in table.cells:
-        for column in range(cell.column, cell.column + cell.columns) if cell.row < table.header_rows else ():
-            above[column].append(entities[cell.entity])
-    return [text(_in_order(headers, form.angle)) for headers in above]
+    def columns(self, table: Table) -> list[str]:
+        return list(table.continues.columns) if table.continues else self.own_headers(table)
 
+    def own_headers(self, table: Table) -> list[str]:
+        """As printed on this page. A header that spans several columns is part of each one's."""
+        above: Row = [[] for _ in range(table.width)]
+        for cell in table.cells:
+            for column in range(cell.column, cell.column + cell.columns) if cell.row < table.header_rows else ():
+                above[column].append(self.entities[cell.entity])
+        return [text(_in_order(headers, self.form.angle)) for headers in above]
 
-def rows(form: Form, table: Table) -> list[Row]:
-    """The rows under the headers. A cell that spans several rows or columns is in the first of them."""
-    entities = {entity.id: entity for entity in form.entities}
-    width = len(table.continues.columns) if table.continues else table.width
-    places = table.continues.places if table.continues else range(width)
-    found: dict[int, Row] = defaultdict(lambda: [[] for _ in range(width)])
-    for cell in table.cells:
-        if cell.row >= table.header_rows:
-            found[cell.row][places[cell.column]].append(entities[cell.entity])
-    return [[_in_order(cell, form.angle) for cell in found[row]] for row in sorted(found)]
+    def rows(self, table: Table) -> list[Row]:
+        """The rows under the headers. A cell that spans several rows or columns is in the first of them."""
+        width, places = len(table.continues.columns) if table.continues else table.width, table.places
+        found: dict[int, Row] = defaultdict(lambda: [[] for _ in range(width)])
+        for cell in table.cells:
+            if cell.row >= table.header_rows:
+                found[cell.row][places[cell.column]].append(self.entities[cell.entity])
+        return [[_in_order(cell, self.form.angle) for cell in found[row]] for row in sorted(found)]
+
+    def upright(self, cells: Iterable[Cell]) -> geometry.Boxes:
+        return geometry.upright(geometry.as_array(self.entities[cell.entity].box for cell in cells), self.form.angle)
 
 
 def _in_order(entities: list[Entity], angle: float) -> list[Entity]:

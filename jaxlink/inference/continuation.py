@@ -8,8 +8,9 @@ import numpy as np
 from jaxtyping import Bool, Float
 from rapidfuzz import fuzz, process, utils
 
-from jaxlink.document import geometry, tables
+from jaxlink.document import geometry
 from jaxlink.document.form import Continuation, Form, Table
+from jaxlink.document.tables import Cells
 
 _ALIKE = 80
 """The least similarity, of 100, between a header and its repetition."""
@@ -50,19 +51,19 @@ def continue_tables(pages: Iterable[Form]) -> Iterator[Form]:
             last = None
             yield page
             continue
-        own = [replace(table, continues=None) for table in page.tables]
+        own, cells = [replace(table, continues=None) for table in page.tables], Cells(page)
         # A box of one row, such as a letterhead's or a footer's, may stand between the two parts of a table.
         long = [index for index, table in enumerate(own) if table.height - table.header_rows > 1]
         carried: dict[int, _Columns] = {}
         if last and (page.source, page.name, page.page) == (last.page.source, last.page.name, last.page.page + 1):
             for index in range(long[0] + 1 if long else len(own)):
-                if found := _carry_on(last, page, own[index]):
+                if found := _carry_on(last, cells, own[index]):
                     continuation, carried[index] = found
                     own[index] = replace(own[index], continues=continuation)
                     break
         final = max([*long, *carried], default=len(own) - 1)
         ended = own[final].width > _WIDEST or _ends_early(page, own[final])
-        last = None if ended else _Open(page, final, carried.get(final) or _measure(page, own[final]))
+        last = None if ended else _Open(page, final, carried.get(final) or _measure(cells, own[final]))
         yield replace(page, tables=tuple(own))
 
 
@@ -77,25 +78,24 @@ def _ends_early(page: Form, table: Table) -> bool:
     return bottom < boxes[0, 1::2].mean() and len(values & {link.child for link in page.links}) > 1
 
 
-def _measure(page: Form, table: Table, scale: float = 1.0) -> _Columns:
-    entities = {entity.id: entity for entity in page.entities}
+def _measure(page: Cells, table: Table, scale: float = 1.0) -> _Columns:
     cells = [cell for cell in table.cells if cell.columns == 1] or list(table.cells)
-    boxes = scale * geometry.upright(geometry.as_array(entities[cell.entity].box for cell in cells), page.angle)
+    boxes = scale * page.upright(cells)
     columns, in_body = np.array([(cell.column, cell.row >= table.header_rows) for cell in cells]).T
     empty = np.bincount(columns, in_body, table.width) == 0
     telling = in_body.astype(bool) | empty[columns]
     spans = np.full((table.width, 2), np.nan)
     np.fmin.at(spans[:, 0], columns[telling], boxes[telling, 0])
     np.fmax.at(spans[:, 1], columns[telling], boxes[telling, 2])
-    return _Columns(tables.own_headers(page, table), spans, empty, geometry.unit(boxes))
+    return _Columns(page.own_headers(table), spans, empty, geometry.unit(boxes))
 
 
-def _carry_on(last: _Open, page: Form, table: Table) -> tuple[Continuation, _Columns] | None:
+def _carry_on(last: _Open, page: Cells, table: Table) -> tuple[Continuation, _Columns] | None:
     """How a table carries on the open one, if it does, and their columns as they then lie on its page."""
     if table.width > _WIDEST:
         return None
     # Two pages of one paper may have been scanned at different resolutions.
-    lengths = [max(form.size or (0, 0)) for form in (last.page, page)]
+    lengths = [max(form.size or (0, 0)) for form in (last.page, page.form)]
     scale = lengths[0] / lengths[1] if min(lengths) > 0 else 1.0
     before, own = last.columns, _measure(page, table, scale)
     repeated = _repeated_headers(own.headers, before.headers)

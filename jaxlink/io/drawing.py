@@ -73,9 +73,8 @@ def draw(form: Form) -> Image.Image:
     for entity in form.entities:
         colour = COLOURS.get(entity.label or "", COLOURS["other"])
         pen.rectangle(boxes[entity.id], (*colour, 28), (*colour, 255), width // 2)
-    for table in form.tables or ():
-        for line in table_lines(form, table).tolist():
-            pen.line(page.place(tuple(line)), _TABLE, width)
+    for line in table_lines(form):
+        pen.line(page.place(line), _TABLE, width)
     # A table's lines show its links better than an arrow to every cell would.
     tabled = {cell.entity for table in form.tables or () for cell in table.cells}
     headers = {entity.id for entity in form.entities if entity.label == "header"}

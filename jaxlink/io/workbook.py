@@ -3,7 +3,7 @@
 import datetime
 import io
 import tempfile
-from collections.abc import Callable, Container, Sequence
+from collections.abc import Callable, Sequence
 from decimal import Decimal
 from typing import Any
 
@@ -62,10 +62,9 @@ class Sheet:
     def add_header(self, texts: Sequence[str]) -> None:
         self._add([(text, self._book.header_style) for text in texts])
 
-    def add(self, values: Sequence[Value], marked: Container[int] = ()) -> None:
-        """Text stays text, whatever it looks like. The cells in the `marked` columns are coloured."""
-        cells = list(map(_typed, values))
-        self._add([(value, self._book.style(shown, index in marked)) for index, (value, shown) in enumerate(cells)])
+    def add(self, values: Sequence[Value], marked: bool = False) -> None:
+        """Text stays text, whatever it looks like. A `marked` row is coloured."""
+        self._add([(value, self._book.style(shown, marked)) for value, shown in map(_typed, values)])
 
     def _add(self, cells: Sequence[tuple[Value, Any]]) -> None:
         if len(cells) > _MOST_COLUMNS:

@@ -99,8 +99,8 @@ def test_tables_and_rows_beyond_the_limits_of_a_workbook_are_kept(tmp_path, monk
 
 def test_a_table_is_drawn_as_a_grid():
     form = page()
-    lines = table_lines(form, form.tables[0])
+    lines = np.array(table_lines(form))
     assert len(lines) == 5 + 4
     assert lines[1].tolist() == [183, 597, 183, 641]
-    np.testing.assert_allclose(table_lines(turned(form, 180), form.tables[0]), -lines)
+    np.testing.assert_allclose(table_lines(turned(form, 180)), -lines)
     assert jaxlink.draw(form) != jaxlink.draw(replace(form, tables=None))

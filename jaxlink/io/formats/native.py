@@ -123,9 +123,9 @@ def dump(form: Form) -> dict[str, Any]:
     }
 
 
-def _cell(value: Any) -> Any:
+def csv_cell(value: Any) -> Any:
     if isinstance(value, list):
-        return _cell(", ".join(map(str, value)))
+        return csv_cell(", ".join(map(str, value)))
     # A leading apostrophe is how spreadsheets mark text; plain numbers need none and stay as written.
     if isinstance(value, str) and _FORMULA.match(value) and not _HARMLESS.fullmatch(value):
         return "'" + value
@@ -142,5 +142,5 @@ def dump_csv(form: Form | None) -> str:
         rows = [pair._asdict() for pair in pairs(form)]
         rows += [{"value": entity.text, "value_box": entity.box} for entity in unlinked_values(form)]
         place = {"source": form.source, "page": form.page, "name": form.name}
-        writer.writerows({name: _cell(value) for name, value in (_plain(row) | place).items()} for row in rows)
+        writer.writerows({name: csv_cell(value) for name, value in (_plain(row) | place).items()} for row in rows)
     return text.getvalue()

@@ -1,0 +1,213 @@
+from dataclasses import replace
+from datetime import date
+from decimal import Decimal
+
+import pytest
+
+from jaxlink import Entity, Extractor, Form, JaxlinkError, Link, Record, Schema, Word
+from jaxlink.inference.continuation import continue_tables
+from jaxlink.inference.fields.keys import IGNORED, Keys, Matcher
+from jaxlink.inference.fields.schema import built_in
+from tests.making import ROOT
+from tests.tables import HEADER, ROWS, entity, page
+
+INVOICE = Extractor(Schema.load("invoice"))
+FACTS = [("Sold by", "Acme Ltd"), ("Invoice No.", "007"), ("Date", "19 April 2024")]
+SUMS = [("Sub-total", "25.00"), ("VAT @ 20%", "5.00"), ("Total", "£30.00")]
+
+
+def record(pairs, *texts, rows=ROWS, header=HEADER, extractor=INVOICE):
+    form = page(rows, header, top=100, pairs=pairs)
+    loose = [entity(f"t{line}", text, 40, 10 + 14 * line, "other") for line, text in enumerate(texts)]
+    return extractor.record(replace(form, entities=(*loose, *form.entities)))
+
+
+def values(found):
+    return {name: field and field["value"] for name, field in found.json()["fields"].items()}
+
+
+def own(toml):
+    return Extractor(Schema.parse(toml.encode()))
+
+
+def test_a_whole_invoice():
+    found = record(FACTS + SUMS)
+    assert values(found) == {
+        "number": "007", "date": "2024-04-19", "due_date": None, "vendor": "Acme Ltd", "currency": "GBP",
+        "subtotal": "25.00", "tax": "5.00", "total": "30.00",
+    }  # fmt: skip
+    assert found.fields["total"] == (Decimal("30.00"), "£30.00", "Total", 1.0, 1, (450, 226, 486, 236))
+    assert found.json()["tables"]["items"][1] == {
+        "description": "Washer", "quantity": "200", "unit_price": "0.10", "amount": "20.00"
+    }  # fmt: skip
+    assert found.review == []
+    assert Record.from_json(found.json(), INVOICE.schema) == found
+
+
+@pytest.mark.parametrize(
+    ("key", "name"),
+    {
+        "TOTAL :": "total", "T0ta1": "total", "Grand Totl": "total", "Total (EUR)": "total", "T O T A L": "total",
+        "Sub total": "subtotal", "Total VAT": "tax", "Total excl. VAT": "subtotal", "zzgl. 19 % USt.": "tax",
+        "VAT No.": IGNORED, "VAT %": IGNORED, "Total Qty": IGNORED, "Order date": IGNORED, "Vendor #": IGNORED,
+        "lnvoice #": "number", "N.º de factura": "number", "Rechnungs-Nr.": "number", "Date due": "due_date",
+        "发票号码 Invoice No.": "number", "Счет №": "number", "ECHEANCE": "due_date", "Due by 5 May 2024": "due_date",
+    }.items(),
+)  # fmt: skip
+def test_a_printed_key_goes_to_one_field(key, name):
+    assert list(INVOICE._matcher.match(key)) == [name]
+
+
+@pytest.mark.parametrize("key", ["Sub total", "Total VAT", "Invoice To", "Line 2", "Rate", "Advertiser ID", "", "%"])
+def test_a_key_is_not_taken_for_one_that_it_holds_or_resembles(key):
+    assert Matcher({"a": Keys([["Total", "Invoice No", "Line 1", "Date", "Advertiser"]])}).match(key) == {}
+
+
+def test_the_best_key_wins_and_equal_ones_must_agree():
+    extractor = own('[fields.total]\nkeys = ["Grand Total", "Total"]\ntype = "amount"')
+    best = record([("Grand total", "9.00"), ("Total", "8.00"), ("GRAND TOTAL", "9,00")], extractor=extractor)
+    assert (values(best), best.review) == ({"total": "9.00"}, [])
+    (reason,) = record([("Total", "8.00"), ("Total:", "9.00")], extractor=extractor).review
+    assert reason == 'total: candidates disagree: "9.00" on page 1, "8.00" on page 1'
+
+
+@pytest.mark.parametrize(
+    ("pairs", "reason"),
+    [
+        (FACTS[:2] + SUMS, "date: is required, and missing"),
+        ([*FACTS[:2], ("Date", "11/02/2019"), *SUMS], 'date: "11/02/2019" may be 2019-02-11 or 2019-11-02'),
+        ([*FACTS, ("Total", "3O.OO")], 'total: "3O.OO" is not an amount'),
+        ([*FACTS, *SUMS[:2], ("Total", "31.00")], "total: the line items (25.00) and tax (5.00) do not add up"),
+        ([*FACTS, *SUMS[:2], ("Total", "3.00"), ("To pay", "30.00")], 'total: candidates disagree: "30.00"'),
+        ([*FACTS, ("Total", "25.00"), ("Levy", "5.00"), ("All in", "30.00")], "total: may be before tax"),
+        ([*FACTS[:2], ("Date of visit", "19 April 2024"), *SUMS], 'date: is taken from "Date of visit"'),
+    ],
+)
+def test_why_a_person_should_look(pairs, reason):
+    (found,) = record(pairs).review
+    assert found.startswith(reason)
+
+
+def test_a_low_score_is_reviewed_unless_the_sums_bear_the_value_out():
+    form = page(pairs=FACTS + SUMS)
+    unsure = replace(form, links=[replace(link, score=0.3) for link in form.links])
+    assert [reason.split(":")[0] for reason in INVOICE.record(unsure).review] == ["number", "date", "vendor"]
+    misread = [
+        replace(e, words=(Word(e.text, e.box, confidence=0.5),)) if e.text == "007" else e for e in form.entities
+    ]
+    assert INVOICE.record(replace(form, entities=misread)).review == ["number: has a low score, 0.50"]
+
+
+@pytest.mark.parametrize(
+    ("sums", "tax", "total"),
+    [
+        ([("Total", "25.00"), ("VAT", "5.00"), ("Amount due", "30.00")], "5.00", "30.00"),
+        ([("Total", "25.00"), ("VAT", "5.00"), ("Total", "30.00")], "5.00", "30.00"),
+        ([*SUMS, ("Deposit", "10.00"), ("Balance due", "20.00")], "5.00", "30.00"),
+        ([SUMS[0], ("CGST 9%", "2.25"), ("SGST 9%", "2.25"), ("Total", "29.50")], "4.50", "29.50"),
+        ([("Discount", "5.00"), ("Shipping & handling", "7.00"), ("Tax", "1.00"), ("Total", "28.00")], "1.00", "28.00"),
+        ([("Total", "25.00"), ("Includes VAT", "4.17")], "4.17", "25.00"),
+        ([SUMS[0], ("Sales tax", "4%"), ("Total", "26.00")], None, "26.00"),
+    ],
+)
+def test_sums_that_add_up(sums, tax, total):
+    found = record(FACTS + sums)
+    assert (values(found)["tax"], values(found)["total"], found.review) == (tax, total, [])
+
+
+def test_a_due_date_cannot_come_first():
+    found = record([("Date", "11/02/2019"), ("Due", "03/03/2019")])
+    assert found.fields["date"].value == date(2019, 2, 11)
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["Facture n°FA 2024/7 du 1er août 2024", "Invoice FA 2024/7, issued Aug 1, 2024", "Счёт № FA 2024/7 от 01.08.2024"],
+)
+def test_keys_within_running_text(text):
+    found = values(record([], text, "Order date 5 May 2024"))
+    assert (found["number"], found["date"]) == ("FA 2024/7", "2024-08-01")
+
+
+def test_a_receipt_without_keys_or_headers():
+    words = (Word("Corner", (40, 0, 80, 10)), Word("Shop", (84, 0, 110, 10)), Word("1 High St", (40, 14, 100, 24)))
+    shop = Entity("shop", "Corner Shop 1 High St", (40, 0, 110, 24), "other", words, issuer=0.9)
+    form = page(header=None, pairs=[("Receipt #", "12"), ("TOTAL", "25.00")])
+    found = INVOICE.record(replace(form, entities=(shop, entity("d", "23/09/23 7:12", 40, 40), *form.entities)))
+    assert (found.fields["vendor"].value, found.fields["date"].value) == ("Corner Shop", date(2023, 9, 23))
+    assert [(row["description"], row["amount"]) for row in found.tables["items"]] == [
+        ("Hex bolt M8", 5),
+        ("Washer", 20),
+    ]
+    assert found.review == []
+
+
+def test_line_items_run_over_pages_and_leave_out_totals():
+    last = page([("Nut", "two", "-", "5.00"), ("Total", "", "", "30.00")], None, number=2, pairs=FACTS)
+    found = INVOICE.record(continue_tables([page(), last]))
+    assert [row["amount"] for row in found.tables["items"]] == [5, 20, 5]
+    assert (found.fields["total"].value, found.fields["total"].page) == (30, 2)
+    assert found.review == ['items.quantity: row 3: "two" is not a number']
+
+
+def test_fields_in_a_table_of_one_row_and_in_the_totals_of_columns():
+    one_row = record([], rows=[("7", "19 May 2024", "9.00")], header=("Invoice No", "Date", "Total"))
+    assert [values(one_row)[name] for name in ("number", "date", "total")] == ["7", "2024-05-19", "9.00"]
+    form = page([("May", "2", "8.00", "7.00"), ("June", "1", "4.00", "3.00")], ("Month", "Spots", "Gross", "Net"))
+    under = [entity("k", "Totals", 40, 644, "question"), entity("a", "12.00", 340, 644), entity("b", "10.00", 450, 644)]
+    form = replace(form, entities=(*form.entities, *under), links=(*form.links, Link("k", "a"), Link("k", "b")))
+    found = own('[fields.gross]\nkeys = ["Gross", "Totals"]\ntype = "amount"').record(form)
+    assert (values(found), found.review) == ({"gross": "12.00"}, [])
+
+
+def test_ticks():
+    form = page([], None, pairs=[("Cash", "☐"), ("Card", "☒")])
+    form = Form(
+        [*form.entities, entity("h", "Paid by", 0, 0, "header")], [*form.links, Link("h", "k0"), Link("h", "k1")]
+    )
+    extractor = own('[fields.cash]\nkeys = ["Cash"]\ntype = "tick"\n[fields.way]\nkeys = ["Paid by"]')
+    assert values(extractor.record(form)) == {"cash": False, "way": "Card"}
+
+
+def test_a_delivery_note():
+    pairs = [("Lieferschein-Nr.", "LS 4471"), ("Lieferdatum", "02.03.2026"), ("Lieferant", "Nord GmbH")]
+    header, extractor = ("Bezeichnung", "Charge", "Bestellt", "Geliefert"), Extractor(Schema.load("delivery-note"))
+    found = record(pairs, rows=[("Blech", "007", "9", "8")], header=header, extractor=extractor)
+    assert (values(found)["number"], found.review) == ("LS 4471", [])
+    assert found.tables["items"] == [{"part": None, "description": "Blech", "lot": "007", "quantity": 8, "unit": None}]
+
+
+def test_a_schema_extends_a_built_in_one():
+    extractor = own('extends = "invoice"\nlocale = "en-GB"\n[fields.number]\nkeys = ["Job"]')
+    found = values(record([("Invoice No", "1"), ("Job", "2"), ("Date", "11/02/2019")], extractor=extractor))
+    assert (found["number"], found["date"]) == ("2", "2019-02-11")
+
+
+@pytest.mark.parametrize("name", [*built_in(), ROOT / "examples/advertising-orders.toml"])
+def test_a_blank_page_lacks_the_required_fields(name):
+    schema = Schema.load(name)
+    assert len(Extractor(schema).record(Form()).review) == sum(field.required for field in schema.fields.values())
+
+
+@pytest.mark.parametrize(
+    ("toml", "message"),
+    [
+        ("", "a schema needs a"),
+        ("[fields.a", "broken TOML"),
+        ('[fields.a]\nkeys = ["x"]\nrequierd = true', "unknown key fields.a.requierd"),
+        ('[fields.a]\nkey = ["x"]', "fields.a.keys is missing; the keys found are key"),
+        ('[fields.a]\nkeys = "x"', "fields.a.keys: Input should be a valid list"),
+        ("[fields.a]\nkeys = []", "fields.a.keys: .* at least 1 item"),
+        ('[fields.a]\nkeys = [":"]', "fields.a.keys.*needs a letter"),
+        ('[tables.t.a]\nkeys = ["x"]\ntype = "money"', "tables.t.a.type: Input should be 'text'"),
+        ('[fields.a]\nkeys = ["x"]\npattern = "("', "fields.a.pattern: not a regular expression"),
+        ('locale = "xx"', "locale: not a locale"),
+        ('extends = "../x"', "extends: must be a built-in schema"),
+        ('[fields.a]\nkeys = ["x"]\n[sum]\ntotal = "a"', "sum.total: 'a' is not an amount"),
+        ('[fields.review]\nkeys = ["x"]', "fields.review: every record has"),
+    ],
+)
+def test_a_bad_schema_gets_one_message_that_names_the_key(tmp_path, toml, message):
+    (tmp_path / "own.toml").write_text(toml)
+    with pytest.raises(JaxlinkError, match=f"own.toml: {message}"):
+        Schema.load(tmp_path / "own.toml")
