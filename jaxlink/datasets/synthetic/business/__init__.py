@@ -24,12 +24,18 @@ _TRADES = {
 }  # fmt: skip
 _TOPS = {
     "L|TF": 5, "L|T": 4, "T|L": 2, "TF|L": 2, "L": 3, "|L": 2, "L|F": 2, "LT": 1, "L|T|F": 1, "TL|F": 1, "T": 1.2,
-    "T|F": 1, "TF": 0.7, "": 0.6,
+    "T|F": 1, "TF": 0.7, "": 0.6, "W|L": 2, "W|LF": 1, "W|TF": 1, "|TF": 1, "M|TF": 1.2, "M|L": 1.2, "T|M": 0.8,
+    "TF|M": 0.8, "LW|B": 1, "L|TB": 1,
 }  # fmt: skip
-"""The columns of the first row, of the Letterhead, the Title and the Facts, and how often each is chosen."""
+"""The columns of the first row, of the letters in `_PARTS`, and how often each is chosen."""
+_PARTS: dict[str, Block] = {
+    "L": heading.letterhead, "T": heading.title, "F": heading.facts, "W": heading.window, "M": heading.wordmark,
+    "B": heading.boxes,
+}  # fmt: skip
 _CLOSING: dict[Block, float] = {
-    closing.bank: 0.3, closing.remark: 0.3, closing.prose: 0.5, closing.signature: 0.12, closing.remittance: 0.06,
-    closing.thanks: 0.35, closing.options: 0.03,
+    closing.bank: 0.3, closing.remark: 0.2, closing.prose: 0.35, closing.signature: 0.12, closing.remittance: 0.06,
+    closing.thanks: 0.35, closing.options: 0.03, closing.conditions: 0.25, closing.mention: 0.18, closing.notice: 0.2,
+    closing.regards: 0.15,
 }  # fmt: skip
 
 
@@ -44,6 +50,8 @@ def fill(sheet: Sheet) -> Sheet:
     paper = Paper(sheet, trade)
     if trade == "shop":
         receipt(paper)
+    elif trade == "insurance" and paper.often(0.5):
+        _Page(paper, trade).card()
     else:
         _Page(paper, trade).fill()
     # Runs of spaces served to set currency signs apart.
@@ -87,50 +95,66 @@ class _Page:
             self.y += 0.5
             self.row([[closing.page_number]])
 
+    def card(self) -> None:
+        """A membership card: short keys over their values, under headings."""
+        paper, chance = self.paper, self.chance
+        self.width, self.air, paper.unsaid = chance.uniform(30, 44), 1.2, []
+        self.row([[heading.letterhead if paper.often(0.3) else heading.wordmark], [heading.title] * paper.often(0.6)])
+        for _ in range(chance.randint(2, 3)):
+            self.row([[_card_facts] for _ in range(chance.choice((1, 2, 2)))])
+        self.row([[chance.choice((closing.prose, closing.mention, closing.conditions))]])
+
     def head(self) -> bool:
         """Everything above the table. Gives whether it names the issuer."""
         paper, chance = self.paper, self.chance
         if paper.often(0.07):
             self.row([[chance.choice((closing.page_number, heading.wordmark))]], chance.choice((0, 1)))
         top = chance.choices(list(_TOPS), list(_TOPS.values()))[0]
-        parts: dict[str, Block] = {"L": heading.letterhead, "T": heading.title, "F": heading.facts}
-        self.row([[parts[part] for part in column] for column in top.split("|")], chance.choice((0, 0.5, 0.5)))
+        self.row([[_PARTS[part] for part in column] for column in top.split("|")], chance.choice((0, 0.5, 0.5)))
         titled = "T" in top or paper.often(0.08)
         if not titled and paper.often(0.45):
             self.row([[heading.title]], chance.choice((0, 0.5)))
             titled = True
-        seller = paper.often(0.04 if "L" in top else 0.7)
-        columns, stated = self.parties(seller), "F" in top
+        seller = paper.often(0.04 if "L" in top else 0.3 if "W" in top else 0.55)
+        columns, stated = self.parties(seller, "W" in top), "F" in top or "B" in top
         if len(columns) < 3 and paper.often(0.25 if stated else 0.6):
             columns.insert(len(columns) * paper.often(0.8), [heading.facts])
             stated = True
         elif len(columns) == 1:
             columns.insert(paper.often(0.75), [])
         self.row(columns)
+        if paper.often(0.05):
+            self.row([[heading.dateline]], paper.often(0.6))
         if not titled:
             self.row([[heading.title]])
         if self.dense or not stated or paper.often(0.25):
-            self.row([[partial(heading.facts, most=18 if self.dense else 6)]])
+            facts = partial(heading.facts, most=18 if self.dense else 6)
+            self.row([[heading.boxes if paper.often(0.2) else facts]])
+        if paper.often(0.15):
+            self.row([[chance.choice((heading.strip, closing.conditions))]])
         if paper.often(0.12):
             self.row([[chance.choice((closing.thanks, closing.prose))] * paper.often(0.4), [totals.headline]])
         if paper.often(0.28):
             self.row([[chance.choices((closing.letter, closing.remark, closing.options), (5, 3, 1))[0]]])
         return seller or "L" in top
 
-    def parties(self, seller: bool) -> list[list[Block]]:
+    def parties(self, seller: bool, addressed: bool) -> list[list[Block]]:
         paper = self.paper
         keyed = partial(heading.party, look=paper.look(), manner=heading.any_manner(paper))
         unkeyed = not seller and paper.often(0.25 if paper.sheet.wording.language == "en" else 0.55)
         blocks: list[Block] = [partial(keyed, group="seller")] * seller
-        blocks.append(heading.window if unkeyed else partial(keyed, group="bill_to"))
+        if not addressed:
+            blocks.append(heading.window if unkeyed else partial(keyed, group="bill_to"))
         if paper.often(0.15 if unkeyed else 0.4):
             blocks.append(partial(keyed, group="ship_to"))
-        return [blocks] if paper.often(0.1) else [[block] for block in blocks]
+        return [blocks] if not blocks or paper.often(0.1) else [[block] for block in blocks]
 
     def table(self, count: int, headed: bool) -> Field | None:
         """The line items and their sums. Gives the last sum."""
         paper, terms = self.paper, self.paper.terms
         if paper.often(0.4 if self.trade == "utility" else 0.05):
+            if paper.often(0.35):
+                self.row([[totals.nested]])
             self.row([[totals.summary], *([[closing.prose]] if paper.often(0.3) else [])])
             if paper.often(0.5):
                 return None
@@ -141,9 +165,10 @@ class _Page:
             self.row([[_small_table]])
             self.row([[_caption]])
         items = Items(paper, self.width)
-        placed = items.set(Area(0, self.y, self.width), count, headed)
+        within = items.summable and not terms.trade.get("unpriced") and paper.often(0.22)
+        placed = items.set(Area(0, self.y, self.width), count, headed, partial(totals.sums, paper) if within else None)
         self.y = placed.end + self.chance.uniform(0.8, self.air)
-        if terms.trade.get("unpriced") or (count > 7 and paper.often(0.3)):
+        if within or terms.trade.get("unpriced") or (count > 7 and paper.often(0.3)):
             return None
         carried = count > 7 and terms.has("carried") and paper.often(0.15)
         fields = [terms.field("carried")] if carried else totals.sums(paper, items.sum)
@@ -174,6 +199,12 @@ class _Page:
         if self.paper.often(0.08):
             self.paper.rule(Area(0, self.y, self.width))
             self.y += chance.uniform(0.5, 1.5)
+
+
+def _card_facts(paper: Paper, area: Area) -> float:
+    fields = paper.facts(paper.chance.randint(1, 4))
+    layout = partial(paper.chance.choice((pairs.stacked, pairs.stacked, pairs.listed)), look=paper.look(), lines="")
+    return heading.headed(paper, "section", fields, area, layout) if paper.often(0.4) else layout(paper, fields, area)
 
 
 def _small_table(paper: Paper, area: Area) -> float:

@@ -31,6 +31,40 @@ def thanks(paper: Paper, area: Area) -> float:
     )
 
 
+def regards(paper: Paper, area: Area) -> float:
+    """A closing formula over a name, which is no pair."""
+    terms, area = paper.terms, area._replace(side=paper.chance.choice((0, 0, 0, 1)))
+    y = paper.put(terms.say("regards" if terms.has("regards") else "thanks"), "other", area, Type())
+    lines = [terms.value(kind) for kind in ("name", "job", "issuer") if paper.often(0.5)] or [terms.issuer]
+    y += paper.spacing + paper.chance.choice((0, 0, 1, 2.5))
+    return paper.put("\n".join(lines), "other", area.at(y), Type(1, paper.often(0.2)))
+
+
+def notice(paper: Paper, area: Area) -> float:
+    """A heading over prose, which is no pair."""
+    terms = paper.terms
+    text = terms.say("notices") if terms.has("notices") else terms.wording.heading()
+    font, area = Type(paper.chance.choice((1, 1, 1.2)), paper.often(0.8)), area._replace(side=0)
+    y = paper.put(paper.habit.case(text), "header", area, font)
+    return prose(paper, area.at(y + paper.spacing + paper.chance.choice((0, 0.3, 0.8))))
+
+
+def mention(paper: Paper, area: Area) -> float:
+    """Pairs that follow prose in its line."""
+    terms = paper.terms
+    lead = terms.say("leads") if terms.has("leads") and paper.often(0.7) else terms.sentences(1)
+    fields = _account(paper) if paper.often(0.5) else paper.some("tax_id", "registry", "phone", "due_date", share=0.4)
+    look = heading.as_text(paper, paper.chance.choice((1, 0.9, 0.75)))
+    return pairs.inline(paper, [Field("", lead), *fields], area._replace(side=paper.often(0.3) / 2), look)
+
+
+def conditions(paper: Paper, area: Area) -> float:
+    """Lines of keys whose values are plain words."""
+    fields = paper.some("terms", "method", "carrier", "subject", "due_date", "note", share=0.4)
+    look = paper.look()._replace(colon=paper.colon(1))
+    return (pairs.running if paper.often(0.7) else pairs.listed)(paper, fields, area._replace(side=0), look)
+
+
 def remark(paper: Paper, area: Area) -> float:
     """A key whose value is a sentence or two."""
     group = paper.chance.choice(("note", "note", "terms", "in_words", "method", "due_date", "subject"))
@@ -39,6 +73,7 @@ def remark(paper: Paper, area: Area) -> float:
     look, area = paper.look(), area._replace(side=0)
     if paper.often(0.5):
         return pairs.running(paper, fields, area, look._replace(colon=paper.sheet.wording.colon))
+    look = look._replace(colon=paper.colon(1)) if group == "note" else look
     y = paper.put(look.keyed(field.key), "question", area, Type(look.key.size, paper.often(0.75)))
     return paper.answer(paper.last, fields[0].value, area.at(y + look.air), Type(paper.chance.choice((1, 0.9))))
 
@@ -89,9 +124,10 @@ def footer(paper: Paper, area: Area) -> float:
     size, terms = paper.chance.uniform(0.65, 0.9), paper.terms
     if paper.often(0.5):
         paper.rule(area.at(area.y - 0.4))
-    groups = [paper.some("phone", "phone", "email", "web"), _account(paper), paper.some("tax_id", "tax_id", "person")]
+    legal = paper.some("tax_id", "registry", "registry", "person")
+    groups = [paper.some("phone", "phone", "email", "web"), _account(paper), legal]
     groups = paper.chance.sample(groups, paper.chance.randint(1, 3))
-    look = Look(paper.sheet.colon(0.7), str, Type(size, paper.often(0.15)), Type(size), paper.spacing * size)
+    look = Look(paper.colon(0.55), str, Type(size, paper.often(0.15)), Type(size), paper.spacing * size)
     if paper.often(0.55):
         area, fields = area._replace(side=paper.chance.choice((0.5, 0.5, 0))), [f for group in groups for f in group]
         if paper.often(0.65):

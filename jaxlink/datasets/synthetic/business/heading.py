@@ -55,8 +55,8 @@ def contacts(paper: Paper, area: Area, size: float) -> float:
     bare = paper.chance.choice((0, 0, 0.5, 1))
     fields = paper.some("phone", "phone", "email", "web", share=0.45)
     fields = [Field("", field.value) if paper.often(bare) else field for field in fields]
-    fields += paper.some("tax_id", "tax_id", share=0.3) if paper.often(0.45) else []
-    look = _as_text(paper, size)
+    fields += paper.some("tax_id", "tax_id", "registry", "iban", share=0.3) if paper.often(0.55) else []
+    look = as_text(paper, size)
     if area.side != 0.5 and paper.often(0.15):
         return pairs.listed(paper, fields, area, look, "")
     return (pairs.inline if paper.often(0.5 if area.side == 0.5 else 0.2) else pairs.running)(paper, fields, area, look)
@@ -69,7 +69,10 @@ def title(paper: Paper, area: Area) -> float:
     case = str.upper if paper.often(0.5) else str
     if paper.unsaid and terms.has("numbered") and paper.often(0.3):
         return _numbered_title(paper, area, Look("", case, font, font, paper.spacing))
-    y = paper.put(case(terms.say("title")), "header", area, font)
+    text = case(terms.say("title"))
+    if paper.often(0.12):
+        return _split_title(paper, text, area, font)
+    y = paper.put(text, "header", area, font)
     if paper.unsaid and paper.often(0.1):
         key, look = chance.choice(("#", "#", "No.", "Nº")), paper.habit._replace(colon="")
         return pairs.running(paper, [Field(key, paper.unsaid.pop(0).value)], area.at(y + 0.4), look)
@@ -86,6 +89,27 @@ def facts(paper: Paper, area: Area, most: int = 7) -> float:
     """The paper's number, its date and the like."""
     fields = paper.facts(paper.chance.randint(2, most + 3 * (area.width > 34)))
     return headed(paper, "section", fields, area) if paper.often(0.08) else pairs.any_layout(paper, fields, area)
+
+
+def boxes(paper: Paper, area: Area) -> float:
+    """Facts in a printed grid of keys over values, of which many may be left empty."""
+    chance, known = paper.chance, len(paper.unsaid)
+    fields, empty = paper.facts(chance.randint(4, 14)), chance.choice((0, 0, 0.2, 0.5, 0.7))
+    fields = [f._replace(value="") if n >= known and paper.often(empty) else f for n, f in enumerate(fields)]
+    return pairs.stacked(paper, fields, area, paper.look(), chance.choice(("cells", "cells", "grid", "grid", "keys")))
+
+
+def strip(paper: Paper, area: Area) -> float:
+    """A template's row of keys about the order, with few values or none."""
+    fields = paper.some("order", "person", "carrier", "other_date", "carrier", "terms", "due_date", share=0.75)
+    filled = paper.chance.choice((0, 0, 0.3, 0.7))
+    fields = [field if paper.often(filled) else field._replace(value="") for field in fields]
+    return pairs.stacked(paper, fields, area, paper.look(), paper.chance.choice(("grid", "grid", "band", "keys")))
+
+
+def dateline(paper: Paper, area: Area) -> float:
+    """A letter's place and date, which have no key."""
+    return paper.put(f"{paper.terms.value('place')}, {paper.terms.date(0)}", "other", area, Type())
 
 
 def headed(
@@ -110,7 +134,8 @@ def headed(
 def party(paper: Paper, area: Area, group: str, look: Look, manner: Manner) -> float:
     """An address under or beside its key."""
     chance, terms, sheet = paper.chance, paper.terms, paper.sheet
-    text = f"{terms.issuer}\n{terms.address()}" if group in ("seller", "remit_to") else terms.party()
+    own = group in ("seller", "remit_to")
+    text = "\n".join([terms.issuer, terms.address(), *terms.bare_contacts()]) if own else terms.party()
     key = look.keyed(terms.key(group))
     outer = area = area.narrowed(30)._replace(side=area.side * manner.aligned)
     if manner.framed:
@@ -130,8 +155,8 @@ def party(paper: Paper, area: Area, group: str, look: Look, manner: Manner) -> f
     y = _name_and_address(paper, text, "answer", area, Type())
     sheet.link(parent, paper.last)
     if paper.often(0.35):
-        fields = paper.some("phone", "email", "tax_id", "customer_id", "person", share=0.3)
-        y = pairs.running(paper, fields, area.at(y + paper.spacing + chance.choice((0, 0, 0.8))), _as_text(paper, 1))
+        fields = paper.some("tax_id", "phone", "email", "customer_id", "person", share=0.3)
+        y = pairs.running(paper, fields, area.at(y + paper.spacing + chance.choice((0, 0, 0.8))), as_text(paper, 1))
     if manner.framed:
         y += chance.uniform(0.3, 1.5)
         sheet.frame((outer.x, outer.y, outer.x + outer.width, y))
@@ -154,18 +179,20 @@ def window(paper: Paper, area: Area) -> float:
 def sender(paper: Paper, area: Area, size: float, more: tuple[Field, ...] = ()) -> float:
     """The issuer's name and address in a line."""
     parts = [paper.terms.issuer, *paper.terms.address().split("\n")]
-    return pairs.inline(paper, [*(Field("", part) for part in parts), *more], area, _as_text(paper, size))
+    return pairs.inline(paper, [*(Field("", part) for part in parts), *more], area, as_text(paper, size))
 
 
-def _as_text(paper: Paper, size: float) -> Look:
+def as_text(paper: Paper, size: float) -> Look:
     """Pairs that are set like the lines of the address which they follow."""
-    return Look(paper.sheet.colon(0.75), str, Type(size, paper.often(0.2)), Type(size), paper.spacing * size)
+    return Look(paper.colon(0.55), str, Type(size, paper.often(0.2)), Type(size), paper.spacing * size)
 
 
 def _numbered_title(paper: Paper, area: Area, look: Look) -> float:
     terms = paper.terms
     key, number = terms.say("numbered"), paper.unsaid.pop(0).value
-    fields = [Field(key[:-1].strip(), "#" + number) if key.endswith("#") and paper.often(0.5) else Field(key, number)]
+    word, _, sign = key.rpartition(" ")
+    joined = word and sign.casefold() in ("#", "n°", "nº") and paper.often(0.5)
+    fields = [Field(word, sign + number) if joined else Field(key, number)]
     if paper.unsaid and terms.has("dated") and paper.often(0.25):
         fields.append(Field(terms.say("dated"), paper.unsaid.pop(0).value))
     length = sum(paper.length(f"{look.case(field.key)}  {field.value}  ", look.key) for field in fields)
@@ -176,14 +203,30 @@ def _numbered_title(paper: Paper, area: Area, look: Look) -> float:
     return pairs.in_line(paper, fields, area, look, space, apart=space)
 
 
+def _split_title(paper: Paper, text: str, area: Area, font: Type) -> float:
+    """A title with a second part beside or under it, which is no value."""
+    terms, second = paper.terms, Type(font.size * paper.chance.choice((1, 0.8, 0.6)), paper.often(0.4))
+    more = terms.say(paper.chance.choice([group for group in ("title", "stamp", "section") if terms.has(group)]))
+    start = paper.length(text, font) + paper.chance.uniform(0.8, 5)
+    if start + paper.length(more, second) > area.width or paper.often(0.4):
+        return paper.put(more, "header", area.at(paper.put(text, "header", area, font) + 0.4), second)
+    area = area.narrowed(start + paper.length(more, second))._replace(side=0)
+    paper.put(
+        more, "header", Area(area.x + start, area.y + 0.8 * (font.size - second.size), area.width - start), second
+    )
+    return paper.put(text, "header", area, font)
+
+
 def _name_and_address(paper: Paper, text: str, label: str, area: Area, font: Type) -> float:
-    """One entity, whose first line is at times bold."""
-    name, _, rest = text.partition("\n")
-    if not rest or paper.often(0.6):
-        return paper.put(text, label, area, font)
-    y = paper.put(name, label, area, Type(font.size * paper.chance.choice((1, 1, 1.1)), True))
-    y = paper.put(rest, label, area.at(y + paper.spacing * font.size + paper.chance.choice((0, 0, 0, 0.3))), font)
-    paper.sheet.join_last()
+    """One entity, whose first line is at times bold or larger, and whose lines may stand apart."""
+    chance, (name, *lines) = paper.chance, text.split("\n")
+    first = Type(font.size * chance.choice((1, 1, 1.1, 1.25)), True) if lines and paper.often(0.4) else font
+    air = paper.spacing * font.size + chance.choice((0, 0, 0, 0, 0.25, 0.6))
+    gap = chance.choice((0, 0, chance.randrange(len(lines) or 1), len(lines) - 1)) if paper.often(0.22) else None
+    y = paper.put(name, label, area, first)
+    for number, line in enumerate(filter(None, lines)):
+        y = paper.put(line, label, area.at(y + air + (number == gap) * chance.uniform(0.3, 1.3)), font)
+        paper.sheet.join_last()
     return y
 
 

@@ -1,9 +1,12 @@
 """A paper's table of line items, and the summary of its taxes."""
 
+from collections.abc import Callable
 from dataclasses import replace
 
 from jaxlink.datasets.synthetic.business.paper import Area, Paper
+from jaxlink.datasets.synthetic.business.terms import Field
 from jaxlink.datasets.synthetic.grid import Column, Placed, Row, Text, any_style, set_table
+from jaxlink.datasets.synthetic.sheet import Sheet
 
 _COLUMNS = {
     "position": 0.3, "date": 0.1, "sku": 0.3, "description": 1, "count": 0.06, "quantity": 0.85, "unit": 0.22,
@@ -21,7 +24,7 @@ class Items:
         self.paper, self.terms, self.chance = paper, paper.terms, paper.chance
         chance = paper.chance
         self.columns = self._columns(width)
-        self.sum, self.scale = 0.0, chance.uniform(0.5, 3)
+        self.sum, self.scale = 0.0, chance.uniform(0.5, 3) + 0.7 * (self.terms.separators[0] == " ")
         self.signed, self.signs_apart = paper.often(0.55), paper.often(0.12)
         self.decimals, self.step = chance.choice((0, 0, 0, 0, 2, 2, 1, 3)), chance.choice((1, 1, 1, 10))
         self.notes, self.gaps = chance.choice((0, 0, 0, 0.3, 0.6, 1)), chance.choice((0, 0, 0, 0.1, 0.25))
@@ -31,20 +34,58 @@ class Items:
         """The column whose cells have a second line."""
         self.sku, self.nothing = self.terms.value("code"), chance.choice(("", "", "", "-"))
 
-    def set(self, area: Area, count: int, headed: bool = True) -> Placed:
+    def set(
+        self, area: Area, count: int, headed: bool = True, sums: Callable[[float], list[Field]] | None = None
+    ) -> Placed:
+        """With `sums`, the table's last rows hold the fields that it makes of the items' sum."""
         paper, chance = self.paper, self.chance
         rows: list[Row] = []
-        grouped = count > 3 and self.terms.has("groups") and paper.often(0.1)
+        grouped = count > 3 and self.terms.has("groups") and paper.often(0.18)
+        subtotals = grouped and self.summable and paper.often(0.5)
+        summed: list[int] = []
         for number in range(count):
-            if grouped and (not number or paper.often(0.25)):
+            if grouped and (not number or paper.often(0.3)):
+                if number and subtotals:
+                    subtotal = Field(self.terms.say("subtotal"), self.money(self.sum), self.bold)
+                    self._add_sums(rows, [subtotal], summed)
                 rows.append(self.terms.say("groups"))
             rows.append(self._row(number + 1))
         if count < 7 and paper.often(0.1):
             rows += [[""] * len(self.columns)] * chance.randint(1, 7)
+        if sums:
+            self._add_sums(rows, sums(self.sum), summed)
         style = any_style(paper.sheet)
         depth = chance.uniform(2, 14) if style.ruling in ("upright", "frame", "grid") and paper.often(0.35) else 0
+        depth = 0 if sums else depth
         style = replace(style, stretch=1, depth=depth, bold_header=style.bold_header and not paper.plain)
-        return set_table(paper.sheet, area.x, area.y, area.width, self._headers(headed), rows, style)
+        placed = set_table(paper.sheet, area.x, area.y, area.width, self._headers(headed), rows, style)
+        if summed:
+            _as_pairs(paper.sheet, summed)
+        return placed
+
+    @property
+    def summable(self) -> bool:
+        """Whether rows of sums fit its columns."""
+        kinds = [kind for _, kind in self.columns]
+        return kinds[-1] in _AMOUNTS and "description" in kinds[:-1]
+
+    def _add_sums(self, rows: list[Row], fields: list[Field], summed: list[int]) -> None:
+        """Add a row for each, and note its number among the rows that are not blank."""
+        paper, kinds, look = self.paper, [kind for _, kind in self.columns], self.paper.look()
+        described, last = kinds.index("description"), len(kinds) - 1
+        column = self.chance.choice((described, described, last - 1, last - 1, 0, self.chance.randrange(last)))
+        if max(paper.length(field.key, look.key) for field in fields) > 9 and paper.often(0.75):
+            column = described
+        look, others = look._replace(colon=paper.colon(0.25)), paper.often(0.8 if len(fields) == 1 else 0.25)
+        for field in fields:
+            row: list[str | Text] = [""] * len(kinds)
+            for index in range(column + 1, last) if others and field is fields[0] else ():
+                if kinds[index] in ("quantity", "count", "net", "tax", "money", "sparse"):
+                    row[index] = self.terms.value("count") if kinds[index] in _NUMBERS else self._cell("money")
+            key, value = (font.bold and not paper.plain for font in look.types(field))
+            row[column], row[last] = Text(look.keyed(field.key), bold=key), Text(field.value, bold=value)
+            summed.append(sum(map(any, rows)))
+            rows.append(row)
 
     def money(self, amount: float) -> str:
         text = self.terms.money(amount) if self.signed else self.terms.figure(amount)
@@ -65,6 +106,8 @@ class Items:
         more = self.chance.choice((0.4, 1, 1, 1.5)) * width / 55
         known = [kind for kind in _COLUMNS if terms.has(f"{kind}_column")]
         kinds = [kind for kind in known if paper.often(_COLUMNS[kind] * (more if _COLUMNS[kind] < 0.5 else 1))]
+        if paper.often(0.1):
+            kinds = [kind for kind in kinds if kind not in ("quantity", "unit", "price", "count", "discount")]
         for kind, after, share in (("quantity", 0, 0.2), ("price", 1, 0.12), ("sku", 1, 0.2), ("rate", 9, 0.15)):
             if kind in kinds and paper.often(share):
                 kinds.remove(kind)
@@ -129,6 +172,25 @@ class Items:
         )
         note = "\n".join(notes)
         return Text(name, note, self.bold) if self.bold or self.step > 1 else Text(f"{name}\n{note}")
+
+
+def _as_pairs(sheet: Sheet, summed: list[int]) -> None:
+    """Take rows out of the last table, and make a pair of each one's key and last cell. Other sums are no values."""
+    table = sheet.tables.pop()
+    keys = [table.header_rows + row for row in summed]
+    taken = {cell.entity for cell in table.cells if cell.row in keys}
+    sheet.links[:] = [link for link in sheet.links if link.child not in taken]
+    for row in keys:
+        cells = sorted((cell for cell in table.cells if cell.row == row), key=lambda cell: cell.column)
+        key, *values = (sheet.entities[int(cell.entity)] for cell in cells)
+        for entity in (key, *values):
+            label = "question" if entity is key else "answer" if entity is values[-1] else "other"
+            sheet.entities[int(entity.id)] = replace(entity, label=label)
+        if values:
+            sheet.link(key, values[-1])
+    kept = [cell for cell in table.cells if cell.row not in keys]
+    cells = [replace(cell, row=cell.row - sum(row < cell.row for row in keys)) for cell in kept]
+    sheet.tables.append(replace(table, cells=tuple(cells)))
 
 
 def tax_summary(paper: Paper, area: Area, net: float) -> float:

@@ -32,12 +32,13 @@ def listed(
     left, right = area.x, area.x + area.width
     key, value = Area(left + pad, 0, keys, key_side), Area(right - pad - values, 0, values, value_side)
     middle = value.x - min(0.6, (value.x - key.x - keys) / 2)
-    colons_apart = bool(look.colon) and not (lines or key_side) and value.x - key.x - keys > 1.2 and paper.often(0.25)
+    colons_apart = bool(look.colon) and not (lines or key_side) and value.x - key.x - keys > 1.2 and paper.often(0.35)
+    colon = chance.choice((value.x - 0.9, chance.uniform(key.x + keys + 0.3, value.x - 0.9)))
     air, edges = max(look.air, pad), [area.y]
     for field in fields:
         y = edges[-1] + air / 2
         if colons_apart and field.key:
-            bottom = _with_colon_apart(paper, field, look, key.at(y), value.at(y))
+            bottom = _with_colon_apart(paper, field, look, (key.at(y), value.at(y)), colon)
         else:
             bottom = paper.pair(field, look, key.at(y), value.at(y))
         edges.append(bottom + air / 2)
@@ -87,15 +88,16 @@ def inline(paper: Paper, fields: list[Field], area: Area, look: Look) -> float:
     return in_line(paper, line, area.at(y), look, gap, mark, apart)
 
 
-def stacked(paper: Paper, fields: list[Field], area: Area, look: Look) -> float:
+def stacked(paper: Paper, fields: list[Field], area: Area, look: Look, lines: str | None = None) -> float:
     """Keys above their values, in one or more rows, as plain text or in cells."""
     chance = paper.chance
-    lines = chance.choices(list(_CELL_LINES), list(_CELL_LINES.values()))[0]
+    lines = chance.choices(list(_CELL_LINES), list(_CELL_LINES.values()))[0] if lines is None else lines
     look = look._replace(colon="") if paper.often(0.55) else look
-    most = max(1, int(area.width / chance.uniform(7.5, 13)))
+    most = max(1, int(area.width / chance.uniform(6.5, 13)))
     count = 1 if area.width < 34 and not lines and paper.often(0.5) else min(len(fields), most)
     area = area.narrowed(count * chance.uniform(10, 30))
-    side = chance.choice((0, 0, 0, 0.5, area.side) if lines else (0, 0, area.side))
+    side = chance.choice((0, 0, 0.5, 0.5, area.side) if lines else (0, 0, 0, 0.5, area.side))
+    value_side = chance.choice((0.5, 1)) if lines in ("grid", "cells") and paper.often(0.2) else side
     shaded, even = paper.often(0.45 if lines in ("grid", "band", "frame") else 0.12), paper.often(0.5)
     pad = chance.choice((0.15, 0.3, 0.5)) if lines or shaded else paper.spacing / 2
     between, y = 0 if lines in ("grid", "cells") and paper.often(0.8) else chance.uniform(0.4, 1.4), area.y
@@ -109,7 +111,7 @@ def stacked(paper: Paper, fields: list[Field], area: Area, look: Look) -> float:
         for field, place in zip(row, places, strict=False):
             middle = max(middle, paper.put(look.keyed(field.key), "question", place, look.key) + pad)
             keys.append(paper.last)
-        cells = zip(keys, row, places, strict=False)
+        cells = zip(keys, row, (place._replace(side=value_side) for place in places), strict=False)
         bottom = max(middle + 1, *(paper.answer(k, f.value, p.at(middle + pad), look.value) for k, f, p in cells)) + pad
         _rule_cells(paper, lines, edges, (y, middle, bottom))
         if shaded:
@@ -150,9 +152,10 @@ def in_line(
     return bottom
 
 
-def _with_colon_apart(paper: Paper, field: Field, look: Look, key: Area, value: Area) -> float:
+def _with_colon_apart(paper: Paper, field: Field, look: Look, places: tuple[Area, Area], x: float) -> float:
+    key, value = places
     bottom = paper.put(look.case(field.key).rstrip(" :"), "question", key, look.key)
-    paper.put(":", "question", Area(value.x - 0.9, bottom - look.key.size, 0.8), look.key)
+    paper.put(":", "question", Area(x, bottom - look.key.size, 0.8), look.key)
     return max(bottom, paper.answer(paper.sheet.join_last(), field.value, value, look.value))
 
 

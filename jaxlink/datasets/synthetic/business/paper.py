@@ -8,8 +8,8 @@ from jaxlink.datasets.synthetic.sheet import Sheet
 from jaxlink.document.form import Entity
 
 _FACTS = {
-    "due_date": 6, "other_date": 3, "order": 5, "customer_id": 5, "code": 3, "terms": 3, "method": 1.5, "carrier": 1,
-    "period": 1.2, "person": 2, "company": 0.6, "subject": 1, "place": 0.6, "status": 0.6, "currency": 0.6, "page": 0.8,
+    "due_date": 6, "other_date": 3, "order": 5, "customer_id": 5, "code": 3, "terms": 4, "method": 3, "carrier": 2,
+    "period": 1.2, "person": 2, "company": 0.6, "subject": 2, "place": 0.6, "status": 0.6, "currency": 0.6, "page": 0.8,
     "tax_id": 1.5, "phone": 0.5, "email": 0.5, "due": 1, "address": 0.2, "seller": 0.3,
 }  # fmt: skip
 """How often each fact is stated beside a paper's number and date."""
@@ -48,7 +48,7 @@ class Look(NamedTuple):
     """The room between two rows."""
 
     def keyed(self, key: str) -> str:
-        return self.case(key) + self.colon * (not key.endswith((":", "：")))
+        return self.case(key) + self.colon * (not key.endswith((":", "：", "°")))
 
     def types(self, field: Field) -> tuple[Type, Type]:
         return (Type(self.key.size, True), Type(self.value.size, True)) if field.strong else (self.key, self.value)
@@ -67,6 +67,8 @@ class Paper:
         """Whether it has no bold type."""
         self.bands = self.often(0.4)
         """Whether its headings stand on a shade."""
+        self.mark = self.chance.choices(("", " :", " -", " ="), (84, 11, 4, 1))[0]
+        """What it often has in place of a colon."""
         self.habit = self._any_look()
         self.identity = [self.terms.field("number"), Field(self.terms.key("date"), self.terms.date(0))]
         self.unsaid = list(self.identity)
@@ -74,6 +76,10 @@ class Paper:
 
     def often(self, share: float) -> bool:
         return self.chance.random() < share
+
+    def colon(self, share: float) -> str:
+        colon = self.sheet.colon(share)
+        return self.mark if colon and self.mark and self.often(0.75) else colon
 
     def look(self) -> Look:
         return self.habit if self.often(0.7) else self._any_look()
@@ -104,7 +110,7 @@ class Paper:
         if not text:
             return area.y
         sheet, size, height = self.sheet, font.size, font.size
-        if "\n" in text or sheet.measure(text, size) > area.width:
+        if "\n" in text or sheet.measure(text, size) > area.width - 0.005:
             word, whole = sheet.extent(text)
             unbroken = label == "answer" and whole < 11 and whole * size < 1.4 * area.width
             size = min(size, 0.999 * area.width / (whole if unbroken else word))
@@ -144,6 +150,8 @@ class Paper:
         if terms.has(group) and self.often(0.9):
             return terms.field(group)
         key, kind = wording.key("code", "date", "name", "word", "number", short=True)
+        if self.often(0.3):
+            return Field(key, terms.value("remark"))
         return Field(key, terms.value(kind) if kind in ("code", "date", "name") else wording.value(kind))
 
     def _any_look(self) -> Look:
@@ -151,4 +159,4 @@ class Paper:
         bold_key, bold_value = chance.choices(((1, 0), (0, 0), (0, 1), (1, 1)), (9, 8, 2.5, 1))[0]
         key = Type(chance.choice((1, 1, 1, 1, 0.9, 0.8)), bool(bold_key))
         air = self.spacing + chance.choice((0, 0, 0, 0.15, 0.3, 0.6, 1))
-        return Look(self.sheet.colon(0.58), str.upper if self.often(0.2) else str, key, Type(1, bool(bold_value)), air)
+        return Look(self.colon(0.58), str.upper if self.often(0.2) else str, key, Type(1, bool(bold_value)), air)

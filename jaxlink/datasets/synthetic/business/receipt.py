@@ -18,6 +18,8 @@ _LAYOUTS = (
     ("quantity", "description", "price", "amount"),
     ("sku", "description", "amount"),
     ("description", "sku", "amount"),
+    ("description", "price", "quantity", "amount"),
+    ("sku", "description", "quantity", "price", "amount"),
 )
 
 
@@ -25,7 +27,7 @@ def receipt(paper: Paper) -> None:
     chance, terms, sheet = paper.chance, paper.terms, paper.sheet
     sheet.monospaced, paper.plain = paper.often(0.65), paper.often(0.5)
     area = Area(0, 0, chance.uniform(19, 29) * sheet.narrowness)
-    look = paper.habit = Look(sheet.colon(0.6), str.upper if paper.often(0.4) else str, Type(), Type(), paper.spacing)
+    look = paper.habit = Look(paper.colon(0.6), str.upper if paper.often(0.4) else str, Type(), Type(), paper.spacing)
     mark = chance.choice(("", "", "rule", "rule", "-", "-", "=", "*"))
 
     def after(y: float) -> Area:
@@ -35,7 +37,11 @@ def receipt(paper: Paper) -> None:
     if paper.often(0.3):
         y = paper.put(look.case(terms.say("title")), "header", after(y)._replace(side=0.5), Type(1.1, True))
     late = paper.often(0.2)
+    y = _till_line(paper, after(y)) if paper.often(0.25) else y
     y = y if late else _sale(paper, after(y))
+    if "fields" in terms.trade and paper.often(0.12):
+        listed = chance.sample(terms.listed(terms.trade["fields"]), chance.randint(2, 5))
+        y = _details(paper, [Field(key, terms.value(kind)) for key, kind in listed], after(y))
     y, net = _items(paper, after(y))
     y = _sums(paper, after(y), net)
     if terms.has("net_column") and paper.often(0.25):
@@ -43,7 +49,7 @@ def receipt(paper: Paper) -> None:
     if terms.has("card") and paper.often(0.4):
         y = _details(paper, paper.some("card", "card_number", "card", "card", "method"), after(y))
     y = _sale(paper, after(y)) if late else y
-    for block, share in ((closing.thanks, 0.8), (closing.prose, 0.35)):
+    for block, share in ((_till_line, 0.25), (closing.thanks, 0.8), (closing.prose, 0.35), (closing.mention, 0.08)):
         y = block(paper, after(y)) if paper.often(share) else y
 
 
@@ -74,8 +80,16 @@ def _sale(paper: Paper, area: Area) -> float:
     return _details(paper, [field for group in groups for field in group], area)
 
 
+def _till_line(paper: Paper, area: Area) -> float:
+    """Terse keys and numbers that run on in a line."""
+    terms, colon = paper.terms, paper.chance.choice(("", "", "", "#", "#", ":", ":", " ="))
+    keys = dict.fromkeys(terms.say(paper.chance.choice(("till", "terse"))) for _ in range(paper.chance.randint(1, 4)))
+    fields = [Field(key.rstrip(" #"), terms.value("count" if paper.often(0.75) else "digits")) for key in keys]
+    return pairs.inline(paper, fields, area._replace(side=paper.often(0.4) / 2), paper.habit._replace(colon=colon))
+
+
 def _details(paper: Paper, fields: list[Field], area: Area) -> float:
-    look, draw = paper.habit._replace(colon=paper.sheet.colon(0.8)), paper.chance.random()
+    look, draw = paper.habit._replace(colon=paper.colon(0.65)), paper.chance.random()
     if draw < 0.25:
         return pairs.listed(paper, fields, area, look, "", amounts=draw < 0.1)
     if draw < 0.7:
@@ -109,6 +123,9 @@ def _items(paper: Paper, area: Area) -> tuple[float, float]:
         cells = {"description": name, "quantity": f"{quantity}{times}", "sku": terms.pattern("0######")}
         cells |= {"price": money(price), "amount": money(quantity * price) + flag}
         rows.append([Text(cells[kind]) for kind in kinds])
+        if terms.has("discount") and paper.often(0.05):
+            saving = {"description": paper.habit.case(terms.say("discount")), "amount": money(-0.2 * price)}
+            rows.append([Text(saving.get(kind, "")) for kind in kinds])
     headed = paper.often(0.15 + 0.6 * (len(kinds) > 3))
     columns = [
         Column(
@@ -125,7 +142,7 @@ def _items(paper: Paper, area: Area) -> tuple[float, float]:
 
 def _sums(paper: Paper, area: Area, net: float) -> float:
     chance, terms = paper.chance, paper.terms
-    fields, look = totals.sums(paper, net), paper.habit._replace(colon=paper.sheet.colon(0.35))
+    fields, look = totals.sums(paper, net), paper.habit._replace(colon=paper.colon(0.35))
     for group, amount, share in (("tip", 0.15 * net, 0.15), ("tendered", 1.5 * net, 0.7), ("change", 0.3 * net, 0.5)):
         if terms.has(group) and paper.often(share):
             fields.append(Field(terms.say(group), terms.figure(amount)))

@@ -23,19 +23,24 @@ _KINDS = {
     "date": "date due_date other_date",
     "code": "number order customer_id code sku card",
     "name": "person cashier signature",
-    "digits": "account",
+    "digits": "account registry",
     "count": "till",
     "item": "subject",
     "money": "enclosed carried paid due total",
     "issuer": "holder seller",
 }
 _KIND = {group: kind for kind, groups in _KINDS.items() for group in groups.split()}
+_WORDED = ("subject", "terms", "method", "carrier", "status")
+"""Keys whose values may be any words."""
 _PATTERNS = {
     "code": "%###|%#####|%######|%#######|00####|%##|INV-####|INV/20##/####|20##-####|20##/###|??-#####|?######|%####-#"
     "|???-20##-###|%##-#######-#######|????####-000#|??/##-##/###|%### #### ##|?#?##??#|??########|%#########|???###"
-    "|?? ####|%#.###.##|???_#######|PO-####|20######|??-###-??|R20##-#####|0000###|%##-###",
-    "digits": "%####|%#######|##-##-##|%### #### ####|0########|%###########|%##",
-    "count": "%|%|%|%#|%#|%##|0%",
+    "|?? ####|%#.###.##|???_#######|PO-####|20######|??-###-??|R20##-#####|0000###|%##-###"
+    "|?? %##/##|??? ##/##/20##|%#/20##|? 20## ####|??-20## / ###|%## ### ###|?? ## ######|%|%#|%####### / %|??%##"
+    "|???? #### ####|%##### - ##|??/20##/##/####|20##.####|??_%?#?##?#??#?|?-%#-#####-?|%###-####-####-####",
+    "digits": "%####|%#######|##-##-##|%### #### ####|0########|%###########|%##|%## ### ### #####"
+    "|%## ### ###|%#.##.##.###|0###|%### ####",
+    "count": "%|%|%|%#|%#|%##|0%|00%|0%##",
     "decimal": "0.##|%.#|%#.##|0.0##|%##|<0.0%",
     "time": "1%:@#|0%:@#|%:@# PM|%:@# AM|1%:@#:@#|0%:@#:@#",
     "week": "MTWTF--|M-F|Sa-Su|-----S-|Mo|Tu|-TWT---|M-Su|Fr",
@@ -89,6 +94,7 @@ class Terms:
         self.separators = chance.choice(_split(region.get("separators", ",.")))
         self.grouped, self.decimals = chance.random() < 0.75, region.get("decimals", 2 * (chance.random() < 0.94))
         self.rate: float = chance.choice(region["rates"])
+        self.negative = self.pick("negative_values")
         self.percent_sign = chance.choice(("%", "%", " %" if self.separators[1] == "," else "%"))
         self.bilingual = wording.language != "en" and chance.random() < 0.06
         self.brand = self._brand()
@@ -111,7 +117,8 @@ class Terms:
         return self.say(group) if "{" in english else f"{self.say(group)} / {english}"
 
     def field(self, group: str) -> Field:
-        return Field(self.key(group), self.value(_KIND.get(group, group)))
+        worded = group in _WORDED and self.chance.random() < 0.3
+        return Field(self.key(group), self.value("remark" if worded else _KIND.get(group, group)))
 
     def listed(self, specification: str) -> list[tuple[str, str]]:
         """The keys and kinds of a trade's fields, or of one of its tables."""
@@ -122,7 +129,8 @@ class Terms:
         return text.translate(str.maketrans(",.", self.separators))
 
     def money(self, amount: float) -> str:
-        return "-" * (amount < 0) + self.money_format.format(self.figure(abs(amount)))
+        text = self.money_format.format(self.figure(abs(amount)))
+        return self.negative.format(text) if amount < 0 else text
 
     def percent(self, rate: float) -> str:
         return f"{rate:g}".replace(".", self.separators[1]) + self.percent_sign
@@ -145,8 +153,12 @@ class Terms:
         lines = [self.value(kind) for kind in kinds]
         if self.has("departments") and self.chance.random() < 0.1:
             lines.append(self.pick("departments"))
-        bare = [self.value(kind) for kind in ("phone", "email") if self.chance.random() < 0.07]
-        return "\n".join([*lines, self.address(), *bare])
+        return "\n".join([*lines, self.address(), *self.bare_contacts()])
+
+    def bare_contacts(self) -> list[str]:
+        """Last lines of an address that have no key."""
+        shares = {"phone": 0.1, "email": 0.18, "web": 0.03}
+        return [self.value(kind) for kind, share in shares.items() if self.chance.random() < share]
 
     def item(self, group: str = "items") -> str:
         """The name of a product or a service. Many are made up, so that the lists are not learned by heart."""
@@ -202,7 +214,7 @@ class Terms:
             case "item":
                 return self.item()
             case "remark":
-                return self.wording.words(2, 7)
+                return chance.choice((str, str.capitalize))(self.wording.words(1, 7))
             case "note":
                 return self.sentences(2)
             case "measure":

@@ -49,20 +49,45 @@ def summary(paper: Paper, area: Area) -> float:
     return heading.headed(paper, "section", fields, area, layout) if paper.often(0.6) else layout(paper, fields, area)
 
 
+def nested(paper: Paper, area: Area) -> float:
+    """Charges, each over the indented amounts that it is made of."""
+    chance, terms, look = paper.chance, paper.terms, paper.look()._replace(colon="")
+    area, y = area.narrowed(chance.uniform(28, 70)), area.y
+    indent, inset, shaded = chance.uniform(0.6, 2.5), chance.choice((0, 0, 6)), paper.often(0.4)
+    for _ in range(chance.randint(1, 4)):
+        name = terms.say("groups") if terms.has("groups") else terms.item()
+        parts = [field._replace(strong=False) for field in sums(paper, 10 ** chance.uniform(0, 3))[:-1]]
+        for depth, field in [(0, Field(name, terms.value("money"), True)), *((1, part) for part in parts)]:
+            key = Area(area.x + depth * indent, y, area.width - 16 - depth * indent)
+            bottom = paper.pair(field, look, key, Area(area.x + area.width - 9 - depth * inset, y, 9, 1))
+            if shaded and not depth:
+                paper.sheet.shade((area.x - 0.2, y - 0.1, area.x + area.width + 0.2, bottom + 0.1))
+            y = bottom + look.air
+        y += 0.5
+    return y
+
+
+def foot(paper: Paper, area: Area, fields: list[Field]) -> float:
+    """A row of keys over the sums, which may stand far below the table."""
+    more = [paper.terms.field(group) for group in ("rate", "due_date", "currency", "method") if paper.terms.has(group)]
+    fields = [*fields[:-1], *(field for field in more if paper.often(0.2)), fields[-1]]
+    return pairs.stacked(paper, fields, area._replace(side=1), paper.look())
+
+
 def under_table(paper: Paper, fields: list[Field], table: Placed) -> tuple[float, float]:
     """Gives their bottom, and the edge to the left of which there is room beside them."""
     chance, look, draw = paper.chance, paper.look(), paper.chance.random()
     look = look._replace(colon="") if paper.often(0.35) else look
     left, right = table.edges[0], table.edges[-1]
     whole = Area(left, table.end + chance.uniform(0.3, 2.5), right - left, 1)
-    if draw < 0.5 and len(table.places) > 1 and table.edges[-2] - left > 14:
+    if draw < 0.42 and len(table.places) > 1 and table.edges[-2] - left > 14:
         return _in_columns(paper, fields, table, look)
     if draw > 0.96:
         return pairs.inline(paper, fields, whole, look), left
-    if draw > 0.87:
-        return pairs.stacked(paper, fields, whole, look), left
-    area = whole._replace(side=0) if draw > 0.85 else whole.narrowed(chance.uniform(20, 30))
-    if draw > 0.8:
+    if draw > 0.84:
+        return foot(paper, whole.at(whole.y + chance.choice((0, 0, chance.uniform(0, 20)))), fields), left
+    area = whole._replace(side=0) if draw > 0.82 else whole.narrowed(chance.uniform(20, 30))
+    if draw > 0.77:
         return pairs.running(paper, fields, area, look), area.x
     return pairs.listed(paper, fields, area, look, amounts=True), area.x
 
@@ -73,7 +98,7 @@ def _in_columns(paper: Paper, fields: list[Field], table: Placed, look: Look) ->
     look, drawn = look.scaled(style.size), RULINGS[style.ruling]
     length = max(paper.length(look.keyed(field.key), look.key) for field in fields) * 1.25 + 2 * style.pad_x
     starts = [edge for edge in edges[:-2] if edges[-2] - edge > length] or edges[:1]
-    start = chance.choice((starts[-1], starts[-1], starts[-1], chance.choice(starts)))
+    start = chance.choice((starts[-1], starts[-1], starts[-1], chance.choice(starts), starts[0]))
     key = Area(start + style.pad_x, 0, edges[-2] - start - 2 * style.pad_x, paper.often(0.6))
     value = Area(table.places[-1][0], 0, table.places[-1][1], 1)
     ruled, pad = paper.often(0.75), style.pad_y + paper.spacing / 2
