@@ -79,7 +79,8 @@ def test_a_layout_pairs_its_fields_and_keeps_to_its_area(layout):
 def test_amounts_follow_the_region():
     terms = Terms(exact_sheet(0).wording, "goods")
     terms.separators, terms.money_format, terms.grouped, terms.decimals = ".,", "{} €", True, 2
-    assert terms.money(-1234.5) == "-1.234,50 €"
+    terms.negative = "({})"
+    assert terms.money(-1234.5) == "(1.234,50 €)"
 
 
 def test_sums_in_the_last_rows_of_a_table_are_pairs_and_no_cells():

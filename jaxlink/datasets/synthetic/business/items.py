@@ -32,6 +32,8 @@ class Items:
         self.unit = paper.often(0.12) and all(kind != "unit" for _, kind in self.columns)
         self.stacked = chance.choice(("sku", "quantity", "price")) * paper.often(0.08)
         """The column whose cells have a second line."""
+        self.reach = chance.choice((1, 1, 1, 1, 1, 2, 3))
+        """How many columns the lines under an item's name run through."""
         self.sku, self.nothing = self.terms.value("code"), chance.choice(("", "", "", "-"))
 
     def set(
@@ -171,7 +173,9 @@ class Items:
             for _ in range(self.chance.choice((1, 1, 1, 2, 3)))
         )
         note = "\n".join(notes)
-        return Text(name, note, self.bold) if self.bold or self.step > 1 else Text(f"{name}\n{note}")
+        if self.bold or self.step > 1 or self.reach > 1:
+            return Text(name, note, self.bold, reach=self.reach)
+        return Text(f"{name}\n{note}")
 
 
 def _as_pairs(sheet: Sheet, summed: list[int]) -> None:
