@@ -59,6 +59,7 @@ class Items:
         style = any_style(paper.sheet)
         depth = chance.uniform(2, 14) if style.ruling in ("upright", "frame", "grid") and paper.often(0.35) else 0
         depth = 0 if sums else depth
+        style = replace(style, pad_y=min(style.pad_y, 0.08)) if self.reach > 1 and self.notes else style
         style = replace(style, stretch=1, depth=depth, bold_header=style.bold_header and not paper.plain)
         placed = set_table(paper.sheet, area.x, area.y, area.width, self._headers(headed), rows, style)
         if summed:
