@@ -8,6 +8,8 @@ import openpyxl
 import pytest
 
 import jaxlink
+from jaxlink.batch.records import RecordBatch, RecordJob
+from jaxlink.batch.run import Terminal
 from tests.tables import page, sheets
 
 SCHEMA = """
@@ -72,6 +74,18 @@ def test_a_second_run_does_only_what_is_new_and_keeps_an_edited_output(cli, fold
     assert cli(*run).stderr == ""
     rows = csv.DictReader(io.StringIO(Path("in/all.csv").read_text("utf-8-sig")))
     assert [row["batch"] for row in rows] == ["007", "008", "'=1+1"]
+
+
+def test_an_interrupted_run_resumes(cli, folder):
+    for number in range(20):
+        save(f"in/{number:02}.json", str(number))
+    job, terminal = RecordJob("json", schema=jaxlink.Schema.load("own.toml")), Terminal(print, print)
+    next(RecordBatch(job, [Path("in")], "json", Path("all.json"), terminal).run())
+    resumed = RecordBatch(job, [Path("in")], "json", Path("all.json"), terminal)
+    assert not Path("all.json").exists()
+    assert 0 < len(list(resumed.run())) < 22
+    lots = [json.loads(line)["fields"]["lot"]["value"] for line in Path("all.json").read_text().splitlines()]
+    assert lots == [*map(str, range(20)), "007", "=1+1"]
 
 
 @pytest.mark.parametrize(
