@@ -139,10 +139,14 @@ class Search:
 
     def _dates(self, field: Field, seen: Sequence[Sighting]) -> Iterator[Candidate]:
         """Those that no key gives another meaning, as on a receipt. One in a sentence or under any key is doubtful."""
-        taken, keyed = set[tuple[int, Id]](), dict[tuple[int, Id], str]()
+        cells = (
+            (page.page, cell.entity) for page in self._pages for table in page.tables or () for cell in table.cells
+        )
+        tabled, taken, keyed = set(cells), set[tuple[int, Id]](), dict[tuple[int, Id], str]()
         for one in seen:
             names, places = self.matches(one), [(one.page, entity.id) for entity in one.entities]
-            if one.place is Place.LIST or any(n == IGNORED or self._fields[n].type == "date" for n in names):
+            listed = one.place is Place.LIST and places[0] in tabled
+            if listed or any(n == IGNORED or self._fields[n].type == "date" for n in names):
                 taken.update(places if one.place is not Place.IN_TEXT or self._start_of(one, field) else ())
             elif one.place is not Place.IN_TEXT and not names:
                 keyed |= dict.fromkeys(places, one.key)
@@ -167,15 +171,16 @@ class Search:
 
 
 def _of_a_column(column: list[Candidate], field: Field) -> list[Candidate]:
-    """Several values under one key state a field if they are all the same, or as amounts by their sum."""
+    """Several values under one key state a field if all that can be read are the same, or as amounts by their sum."""
     tier, *rest = column[0].claim
     priced = [one for one in column if field.type == "amount" and isinstance(one.parsed.value, Decimal)]
     if len(priced) > 1 and summed(priced[:-1]).parsed.value == priced[-1].parsed.value:
         return [priced[-1]]
     if len(priced) > 1:
         return [summed(priced)._replace(claim=(Tier.DOUBTFUL, rest[0], rest[1]))]
-    if len({one.parsed.value for one in column}) == 1:
-        return [column[0]._replace(claim=(max(tier, Tier.INDIRECT), rest[0], rest[1]))]
+    readable = [one for one in column if one.parsed.value is not None or one.parsed.ambiguous]
+    if len({one.parsed for one in readable}) == 1:
+        return [readable[0]._replace(claim=(max(tier, Tier.INDIRECT), rest[0], rest[1]))]
     return []
 
 

@@ -115,6 +115,13 @@ def test_sums_that_add_up(sums, tax, total):
     assert (values(found)["tax"], values(found)["total"], found.review) == (tax, total, [])
 
 
+def test_a_key_with_values_one_under_another():
+    form = page([], None, pairs=[("Date", "19 May 2024"), ("-", "Autumn menus")])
+    form = replace(form, links=(Link("k0", "v0"), Link("k0", "v1")))
+    assert values(INVOICE.record(form))["date"] == "2024-05-19"
+    assert values(own('[fields.a]\nkeys = ["Date"]').record(form)) == {"a": "19 May 2024 Autumn menus"}
+
+
 def test_a_due_date_cannot_come_first():
     found = record([("Date", "11/02/2019"), ("Due", "03/03/2019")])
     assert found.fields["date"].value == date(2019, 2, 11)
