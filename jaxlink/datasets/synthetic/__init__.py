@@ -5,7 +5,7 @@ import random
 from jaxlink.datasets.synthetic import business, forms, reports, sparse
 from jaxlink.document.form import Form
 
-_SHARES = {business.page: 45, forms.page: 38, reports.page: 12, sparse.page: 5}
+_SHARES = {business.page: 43, forms.page: 37, reports.page: 15, sparse.page: 5}
 
 EDITION = 2
 """Raised by each release that draws other pages, so that a stored run on them can still be resumed."""

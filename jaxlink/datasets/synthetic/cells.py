@@ -4,6 +4,7 @@ from itertools import accumulate, pairwise
 
 from jaxlink.datasets.synthetic import choices
 from jaxlink.datasets.synthetic.fields import fill
+from jaxlink.datasets.synthetic.furniture import aside
 from jaxlink.datasets.synthetic.sheet import Sheet
 
 
@@ -23,6 +24,9 @@ def boxed(sheet: Sheet, x: float, y: float, width: float) -> float:
         for edge, end in pairwise(edges):
             left, room, (text, kind) = edge + pad, end - edge - 2 * pad, _caption(sheet, end - edge, wordy)
             mark, number = pattern.format(number) if number else "", number and number + 1
+            if count > 1 and ruling in ("grid", "open") and chance.random() < 0.1:
+                bottom = max(bottom, aside(sheet, left, y + 0.2, room))
+                continue
             if room > 12 and chance.random() < 0.1:
                 question = sheet.write(
                     f"{mark} {text}".strip(), "header", left, y + 0.2, room, size, bold=sheet.bold_keys
@@ -56,6 +60,10 @@ def stacked(sheet: Sheet, x: float, y: float, width: float) -> float:
         top, left, room, row = y, edge + pad, right - edge - 2 * pad, 0
         while top < end:
             amounts, draw = bool(column) or not wide, chance.random()
+            if column == count - 1 and column and chance.random() < 0.2:
+                top = aside(sheet, left, top + 0.3, room) + 0.4
+                sheet.rule(edge, top, right, top)
+                continue
             text, kind = wording.key("money") if amounts and draw < 0.8 else _caption(sheet, room, 0.5 * (not amounts))
             text += f" {wording.words(1, 4)}" * (chance.random() < 0.4)
             key = sheet.key(text, left, top + 0.2, room, size, number=str(row * count + column + 1) * amounts)
@@ -118,6 +126,29 @@ def celled(sheet: Sheet, x: float, y: float, width: float) -> float:
         _rule_row(sheet, ruling, edges, y, bottom + air)
         y = bottom + air
     return _side_header(sheet, first, x, top, side, y, ruling) if side else y
+
+
+def endorsed(sheet: Sheet, x: float, y: float, width: float) -> float:
+    """Tall cells for a statement, each beside a narrow key of several lines, and signed and dated at its foot."""
+    chance, wording = sheet.chance, sheet.wording
+    room = chance.choice((1.3, 2.5, 2.5, 4.9)) * sheet.narrowness if wording.unspaced else min(9, width / 4)
+    start, rest = x + room + 1.2, width - room - 2.2
+    for _ in range(chance.randint(1, 3)):
+        text = wording.key("text", short=True)[0]
+        height = sheet.height(text, room)
+        tall = max(height + 1, chance.uniform(4, 9))
+        key = sheet.key(text, x + 0.6, y + (tall - height) / 2, room, align=0.5)
+        line = max(sheet.answer([key], wording.value("text"), start + 0.5, y + 0.8, rest)[3] + 0.8, y + tall - 3.5)
+        left = start + max(0, rest - chance.uniform(20, 26))
+        for kind in chance.choice(((), ("name",), ("name", "date"), ("name", "date"), ("company", "name"))):
+            caption = sheet.key(wording.key(kind, short=True)[0] + sheet.colon(0.9), left, line, rest / 2)
+            after = caption.box[2] + chance.uniform(0.2, 1.5)
+            end = fill(sheet, caption, kind, after, line, x + width - 0.5 - after, "none")
+            line = max(end, caption.box[3]) + 0.5 + sheet.slack
+        bottom = max(y + tall, line)
+        _rule_row(sheet, "grid", [x, start, x + width], y, bottom)
+        y = bottom
+    return y
 
 
 def itemised(sheet: Sheet, x: float, y: float, width: float) -> float:

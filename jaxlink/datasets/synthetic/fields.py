@@ -2,7 +2,8 @@
 
 import re
 
-from jaxlink.datasets.synthetic.sheet import Sheet
+from jaxlink.datasets.synthetic.furniture import paragraph
+from jaxlink.datasets.synthetic.sheet import UNBOUNDED, Sheet
 from jaxlink.document.form import Entity
 
 
@@ -19,7 +20,10 @@ def fill(sheet: Sheet, key: Entity, kind: str, x: float, y: float, width: float,
     elif width > 9 and kind in ("date", "phone") and draw < 0.4 * sheet.unfilled:
         date = "年 \u3000月 \u3000日" if wording.unspaced else "/ \u3000 /"
         sheet.write(date if kind == "date" else "( \u3000 )", "other", x + 2 * (kind == "date"), y, width)
-    elif width > 10 and kind in ("code", "postcode") and draw < 0.1:
+    elif width > 14 and kind == "date" and wording.unspaced and draw > 0.6:
+        day = f"{chance.randint(1950, 2029)} 年 {chance.randint(1, 12)} 月 {chance.randint(1, 28)} 日"
+        sheet.link(key, sheet.write(day, "answer", x, y, width, align=align, loose=chance.uniform(0, 2)))
+    elif width > 10 and kind in ("code", "postcode") and draw < 0.15:
         _comb(sheet, key, re.sub(r"\W", "", wording.value(kind)), x, y, width)
         return bottom + 0.2
     else:
@@ -29,9 +33,11 @@ def fill(sheet: Sheet, key: Entity, kind: str, x: float, y: float, width: float,
 
 
 def _comb(sheet: Sheet, key: Entity, text: str, x: float, y: float, width: float) -> None:
-    """A box for each character of one value."""
+    """A box for each character of one value. The boxes may stand in groups."""
     step, filled = sheet.chance.uniform(1.1, 1.8), sheet.chance.random() >= sheet.unfilled
-    for index, character in enumerate(text[: int(width / step)]):
+    breaks = sheet.chance.sample(range(2, 8), sheet.chance.choice((0, 0, 1, 2)))
+    for index, character in enumerate(text[: int(width / step) - len(breaks)]):
+        x += step * (index in breaks)
         sheet.frame((x + index * step, y - 0.15, x + (index + 1) * step, y + 1.15))
         if filled:
             sheet.write(character, "answer", x + index * step, y, step, align=0.5)
@@ -39,6 +45,21 @@ def _comb(sheet: Sheet, key: Entity, text: str, x: float, y: float, width: float
             sheet.join_last()
     if filled:
         sheet.link(key, sheet.entities[-1])
+
+
+def combed(sheet: Sheet, x: float, y: float, width: float) -> float:
+    """Combs of digits, some way beneath or beside their keys, at times to the right of their instructions."""
+    chance, top, end = sheet.chance, y, y
+    if width > 45 and chance.random() < 0.5:
+        end = paragraph(sheet, x, y, width - 25, 0.85)
+        x, width = x + width - 23, 23
+    beside, drop = width > 35 and chance.random() < 0.6, chance.uniform(0.4, 2.2)
+    for _ in range(chance.randint(1, 3)):
+        key = sheet.key(sheet.wording.key("code", "phone", "postcode")[0], x, top, width - 20 * beside)
+        left, top = (chance.uniform(key.box[2] + 1, x + width - 18), top) if beside else (x, key.box[3] + drop)
+        _comb(sheet, key, str(chance.randrange(10**11))[: chance.randint(5, 11)], left, top, x + width - left)
+        top = max(top + 1.2, key.box[3]) + chance.uniform(0.5, 1.5)
+    return max(top, end)
 
 
 def listed(sheet: Sheet, x: float, y: float, width: float, *kinds: str, most: int = 10) -> float:
@@ -92,8 +113,8 @@ def running(sheet: Sheet, x: float, y: float, width: float) -> float:
         value = sheet.fitting(kind, max(width - sheet.measure(text) - gap - 1, 4))
         if left > x and left + sheet.measure(text + value) + gap + 1 > x + width:
             left, y = x, y + pitch
-        key = sheet.key(text, left, y, 99)
-        end = sheet.answer([key], value, key.box[2] + gap, y, 99)[2]
+        key = sheet.key(text, left, y, UNBOUNDED)
+        end = sheet.answer([key], value, key.box[2] + gap, y, UNBOUNDED)[2]
         left = end + chance.uniform(0.7, 5)
         left = x + tab * ((left - x) // tab + 1) if tab else left
         sheet.blank(blanks, key.box[2] + min(gap, 0.5), y, max(end, min(left - 0.7, x + width)), y + 1)
@@ -117,7 +138,7 @@ def sentence(sheet: Sheet, x: float, y: float, width: float) -> float:
             if left + sheet.measure(value) + 2 > x + width:
                 left, y = x, y + pitch
             lead = chance.uniform(0, 2) * (style == "line")
-            end = sheet.answer([printed], value, left + lead, y, 99)[2] + lead * chance.uniform(0, 3)
+            end = sheet.answer([printed], value, left + lead, y, UNBOUNDED)[2] + lead * chance.uniform(0, 3)
             sheet.blank(style, left, y, end, y + 1)
             left = end + 0.4
     return y + 1.2 + sheet.slack
@@ -141,9 +162,9 @@ def register(sheet: Sheet, x: float, y: float, width: float) -> float:
     step = keys + tab + values + chance.uniform(1.5, 14)
     for index, (text, value) in enumerate(fields):
         left, top = x + step * (index % columns), y + pitch * (index // columns)
-        key = sheet.key(text, left, top, 99)
+        key = sheet.key(text, left, top, UNBOUNDED)
         start = left + keys + tab if tab else key.box[2] + 0.3
-        sheet.answer([key], value, start, top, 99)
+        sheet.answer([key], value, start, top, UNBOUNDED)
         sheet.blank(blanks, start, top, start + values + 0.5, top + 1)
     return top + 1.2 + sheet.slack
 
@@ -181,7 +202,7 @@ def roster(sheet: Sheet, x: float, y: float, width: float) -> float:
     step = max(map(sheet.measure, values)) + chance.uniform(1.5, 6)
     across = max(1, min(chance.choice((1, 1, 2, 3, 9)), int((x + width - left) / step)))
     for index, value in enumerate(values):
-        entity = sheet.write(value, "answer", left + step * (index % across), y + pitch * (index // across), 99)
+        entity = sheet.write(value, "answer", left + step * (index % across), y + pitch * (index // across), UNBOUNDED)
         sheet.link(key, entity)
     return max(key.box[3], entity.box[3]) + 0.3
 
@@ -213,14 +234,18 @@ def signed(sheet: Sheet, x: float, y: float, width: float) -> float:
     colon, size = sheet.colon(0.15 if under else 0.7), chance.choice((0.7, 0.85, 1)) if under else 1
     align, pitch = chance.choice((0, 0, 0.5)) * under, chance.uniform(0.4, 2.5) + sheet.slack
     style, drop = "line" if chance.random() < 0.9 else "none", chance.uniform(1.25, 1.6) + sheet.slack / 2
+    folded = not under and chance.random() < 0.35
+    size = 0.8 if folded else size
     places = sheet.columns(x, width, [2.2, 1.5] * (1 + (width > 62 and chance.random() < 0.4)))
     for row in range(chance.choice((1, 1, 2, 2, 3, 4))):
-        y += 0.6
+        y += 0.6 + 1.6 * folded
         for index, (left, room) in enumerate(places):
             kinds = ("date",) if index % 2 else ("name",)
             text, kind = wording.key(*kinds if chance.random() < (0.4 if row else 0.9) else (), short=True)
             text = sheet.clip(text, room - 1 if under else room / 2, size) + colon
-            key = sheet.key(text, left, y + drop * under, room + 1, size, align)
+            narrow = max(sheet.extent(text)[0], 0.65 * sheet.measure(text)) if folded else room + 1
+            rise = 0.8 * folded * (sheet.height(text, narrow) - 1)
+            key = sheet.key(text, left, y + drop * under - rise, narrow * size if folded else narrow, size, align)
             start = left if under else key.box[2] + chance.uniform(0.4, 1.5)
             space = max(left + room - start, 3)
             sheet.blank(style, start, y, start + space, y + 1)

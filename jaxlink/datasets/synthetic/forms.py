@@ -5,11 +5,12 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from jaxlink.datasets.synthetic import furniture
-from jaxlink.datasets.synthetic.cells import boxed, celled, itemised, stacked
+from jaxlink.datasets.synthetic.cells import boxed, celled, endorsed, itemised, stacked
 from jaxlink.datasets.synthetic.choices import declared, polled, ticked
 from jaxlink.datasets.synthetic.fields import (
     addressed,
     asked,
+    combed,
     listed,
     measured,
     register,
@@ -19,7 +20,7 @@ from jaxlink.datasets.synthetic.fields import (
     signed,
     totals,
 )
-from jaxlink.datasets.synthetic.furniture import explained, letter, letterhead, prose, title
+from jaxlink.datasets.synthetic.furniture import explained, letter, letterhead, masthead, prose, title
 from jaxlink.datasets.synthetic.sheet import Sheet
 from jaxlink.datasets.synthetic.tables import items, ledger, matrix
 from jaxlink.datasets.synthetic.wording import Wording
@@ -40,6 +41,7 @@ _FIELDS: list[Block] = [listed, listed, running, running, boxed, boxed, celled, 
 _TICKS: list[Block] = [ticked, ticked, ticked, polled, polled, declared]
 _PROSE: list[Block] = [prose, explained]
 _ANY: list[Block] = [*_FIELDS, *_PROSE, addressed, asked, roster, sentence, ticked, ticked, items, matrix, measured]
+_ANY += [combed, endorsed]
 _KINDS = [
     Kind("invoice", 1, (45, 80), [[addressed, addressed, listed], _FIELDS, [items], [totals], [prose, listed, asked]]),
     Kind("inspection", 3, (42, 75), [_FIELDS, [measured, matrix], [measured, items, *_TICKS[2:4]], [asked], [signed]]),
@@ -54,7 +56,13 @@ _KINDS = [
         "tax",
         4.5,
         (55, 90),
-        [[boxed, boxed, stacked], [boxed, stacked, *_TICKS], [itemised, itemised, boxed, matrix], _PROSE, [signed]],
+        [
+            [boxed, boxed, stacked],
+            [boxed, stacked, combed, *_TICKS],
+            [itemised, itemised, boxed, matrix],
+            _PROSE,
+            [signed],
+        ],
     ),
     Kind("application", 8, (42, 75), [_FIELDS, _ANY, _ANY, _TICKS, [*_PROSE, sentence, asked], [signed]]),
     Kind("memo", 2, (38, 60), [[listed, running], [roster, listed, items], [asked, ticked], [prose]]),
@@ -64,7 +72,7 @@ _KINDS = [
 ]
 _WHOLE = (ledger, register, letter)
 """Blocks that make their page, and so are never left out."""
-_UNHEADED = (title, letterhead, totals, prose, explained, letter)
+_UNHEADED = (title, masthead, letterhead, totals, prose, explained, letter)
 
 
 def page(chance: random.Random) -> Sheet:
@@ -99,10 +107,12 @@ def _rows(sheet: Sheet, kind: Kind, width: float) -> list[list[Block]]:
         if blocks[0] in _WHOLE:
             rows.append(blocks)
         elif sheet.wording.unspaced and chance.random() < 0.3:
-            rows.append([celled])
+            rows.append([chance.choice((celled, celled, celled, endorsed))])
         elif chance.random() < 0.72:
             rows.append(chance.choices(blocks, k=1 + (width > 48 and chance.random() < 0.3)))
     head = [top] if top and width > 40 and chance.random() < 0.3 else [[block] for block in top]
+    if width > 45 and chance.random() < (0.5 if kind.title == "tax" else 0.12):
+        head = [[masthead]]
     return head + (rows or [[listed]])
 
 

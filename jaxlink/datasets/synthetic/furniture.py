@@ -1,6 +1,6 @@
 """The text of a page that is neither key nor value."""
 
-from jaxlink.datasets.synthetic.sheet import Sheet
+from jaxlink.datasets.synthetic.sheet import UNBOUNDED, Sheet
 from jaxlink.document.form import Entity
 
 
@@ -55,7 +55,9 @@ def heading(sheet: Sheet, x: float, y: float, width: float, align: float = 0) ->
     header = sheet.write(text, "header", left, top, x + width - left, size, align, bold=bold)
     if not align and header.box[2] < x + width - 20 and chance.random() < 0.15:
         left = header.box[2] + chance.uniform(0.5, 3)
-        sheet.write(sheet.clip(wording.hint(), x + width - left, 0.85), "other", left, top + size - 0.9, 99, 0.85)
+        sheet.write(
+            sheet.clip(wording.hint(), x + width - left, 0.85), "other", left, top + size - 0.9, UNBOUNDED, 0.85
+        )
     bottom = max(header.box[3], top + size) + 0.25
     if trim == "bar":
         sheet.shade((x, y, x + width, bottom))
@@ -117,13 +119,43 @@ def title(sheet: Sheet, x: float, y: float, width: float) -> float:
     return y
 
 
+def masthead(sheet: Sheet, x: float, y: float, width: float) -> float:
+    """A title between narrow blocks of short print, such as a form's number, its office and whose copy it is."""
+    chance, side = sheet.chance, min(sheet.chance.uniform(7, 13), width / 4)
+    ends = [aside(sheet, left, y, side - 1) for left in (x, x + width - side + 1) if chance.random() < 0.85]
+    bottom = max([title(sheet, x + side + 1, y, width - 2 * side - 2), *ends]) + 0.3
+    if chance.random() < 0.5:
+        sheet.rule(x, bottom, x + width, bottom)
+        for edge in (x + side, x + width - side):
+            sheet.rule(edge, y, edge, bottom)
+    return bottom
+
+
+def aside(sheet: Sheet, x: float, y: float, width: float) -> float:
+    """Short print in a narrow place. Its lines are one text, even where the first is bold or larger."""
+    chance, wording, align = sheet.chance, sheet.wording, sheet.chance.choice((0, 0, 0.5, 1))
+    for _ in range(chance.choice((1, 1, 2))):
+        size, bold = chance.uniform(0.7, 1), chance.random() < 0.4
+        lead = chance.choice((wording.value("form"), wording.part(), wording.words(1, 2).title(), ""))
+        text = chance.choice((wording.words(2, 4).title(), wording.phrase("sections"), wording.hint()))
+        if lead:
+            large = size * chance.choice((1, 1, 1.3))
+            y = sheet.write(sheet.shortened(lead, width / large), "other", x, y, width, large, align, 0, bold).box[3]
+        bold = bold and chance.random() < 0.6
+        y = sheet.write(sheet.shortened(text, width / size), "other", x, y + 0.15, width, size, align, 0, bold).box[3]
+        if lead:
+            sheet.join_last()
+        y += chance.uniform(0.7, 1.5)
+    return y - 0.7
+
+
 def margins(sheet: Sheet, width: float, bottom: float) -> None:
     """Page and form numbers, a fax machine's line, and the stamps of an archive."""
     chance, wording = sheet.chance, sheet.wording
     if chance.random() < 0.12:
         for place, kind in zip((0, 0.25, 0.55, 0.85), ("date", "company", "phone", "page"), strict=True):
             if chance.random() < 0.8:
-                sheet.write(sheet.fitting(kind, width / 4 - 1), "other", place * width, -4, 99)
+                sheet.write(sheet.fitting(kind, width / 4 - 1), "other", place * width, -4, UNBOUNDED)
     y = bottom + chance.uniform(0.5, 15)
     if chance.random() < 0.15:
         sheet.rule(0, y - 0.3, width, y - 0.3)
@@ -137,7 +169,7 @@ def margins(sheet: Sheet, width: float, bottom: float) -> None:
     if chance.random() < 0.3:
         number, y = str(chance.randrange(10**7, 10**10)), y + chance.uniform(1.5, 4)
         if chance.random() < 0.5:
-            sheet.write(number, "other", chance.uniform(0.5, 0.9) * width, y, 99, chance.uniform(1, 2))
+            sheet.write(number, "other", chance.uniform(0.5, 0.9) * width, y, UNBOUNDED, chance.uniform(1, 2))
         else:
             left, top = (
                 max(width, *(e.box[2] for e in sheet.entities)) + chance.uniform(0.5, 3),

@@ -43,6 +43,10 @@ class Column(NamedTuple):
     """Its share of the width. The content decides unless every column has one, and no word is ever broken."""
     over: str = ""
     """A header above its own, which neighbours with the same text share."""
+    atop: str = ""
+    """A header above `over`, which is shared likewise."""
+    unit: str = ""
+    """In a row of its own beneath the headers, such as "(%)" or the column's number."""
 
 
 class Text(NamedTuple):
@@ -56,6 +60,12 @@ class Text(NamedTuple):
     """In ems. An indented row, such as a part of the item above, is a row of its own."""
     reach: int = 1
     """How many columns the note runs under, from its own on. If several, it starts below the row's other cells."""
+    sign: str = ""
+    """A currency's sign that stands apart at the cell's left edge, and is part of the same entity."""
+    ruled: bool = False
+    """Whether a line is drawn over it, as over a sum."""
+    hang: float = 0
+    """How much further in than its first line the others start."""
 
 
 Row = str | Sequence[str | Text]
@@ -82,6 +92,10 @@ class Style:
     """How much of the width that the content does not need is used all the same."""
     depth: float = 0
     """Empty room within the lines under the last row, as on a printed invoice."""
+    leaders: bool = False
+    """Whether a line leads from each row's header to its figures."""
+    centred_groups: bool = False
+    """Whether a group's title is centred over the columns after the first."""
 
 
 class Placed(NamedTuple):
@@ -158,10 +172,15 @@ def _widths(
     for index, column in enumerate(columns):
         cells = {record[index] for record in records}
         head = sheet.extent(column.header or "0")
-        extents = [[length + cell.indent for length in sheet.extent(_within(cell))] for cell in cells]
+        extents = [
+            [length + cell.indent + cell.hang + 1.2 * bool(cell.sign) for length in sheet.extent(_within(cell))]
+            for cell in cells
+        ]
         # A short cell, such as a date or an amount with its currency, is kept on one line.
         needs = [whole if whole < 7 else word for word, whole in extents]
-        least.append(max([head[0], sheet.extent(column.over)[0], *needs]) + 0.05)
+        least.append(
+            max([head[0], sheet.extent(f"{column.over} {column.atop}")[0], sheet.measure(column.unit), *needs]) + 0.05
+        )
         most.append(
             max([least[-1], head[1] * sheet.chance.choice((0.6, 1.01)), *(whole + 0.05 for _, whole in extents)])
         )
@@ -199,12 +218,16 @@ class _Grid:
     def head(self) -> None:
         if not any(column.header for column in self.columns):
             return
-        style, spans = self.style, self._spans()
+        style, tiers = self.style, [(self.top, 0)]
+        atop = self._spans([column.atop for column in self.columns], 0)
+        tiers += [(self.y, 1)] * bool(atop)
+        spans = self._spans([column.over for column in self.columns], len(tiers) - 1)
+        tiers += [(self.y, len(tiers))] * bool(spans)
         texts = [Text(column.header, bold=style.bold_header) for column in self.columns]
         bottom = self.y + max(self._height(text, self.place(index)[1]) for index, text in enumerate(texts))
-        self.header_rows = 1 + bool(spans)
+        self.header_rows = len(tiers)
         for index, (column, text) in enumerate(zip(self.columns, texts, strict=True)):
-            (top, row), corner = (self.y, 1) if index in spans else (self.top, 0), self.row_headers and not index
+            (top, row), corner = tiers[-1 if index in spans else index in atop], self.row_headers and not index
             if text.text:
                 align = column.align if style.header_align is None else style.header_align
                 label = "header" if corner else "question"
@@ -213,17 +236,20 @@ class _Grid:
                 self.sheet.links += [Link(spans[index].id, header.id)] if index in spans and not corner else []
                 self.headers[index] = header
             if index:
-                self._upright(index, top if self.columns[index - 1].over == column.over else self.top, bottom)
+                before = self.columns[index - 1]
+                parted = tiers[index in atop and before.atop == column.atop][0]
+                self._upright(index, top if column.over and before.over == column.over else parted, bottom)
         self.above = self.headers.pop(0, None) if self.row_headers else None
-        self._close_head(bottom)
+        self._close_head(self._units(bottom) if any(column.unit for column in self.columns) else bottom)
 
     def group(self, title: str) -> None:
         text, count = Text(title, bold=self.style.bold_header), len(self.columns)
-        place = self.place(0, count)
+        first = int(self.style.centred_groups and count > 2)
+        place = self.place(first, count - first)
         bottom = self.y + self._height(text, place[1])
-        self.above = self._write(text, "header", place, self.y, bottom, 0, 0)
-        covered = sum(edge < self.above.box[2] for edge in self.edges[:-1])
-        self.cells.append(Cell(self.above.id, self.row, 0, 1, covered))
+        self.above = self._write(text, "header", place, self.y, bottom, first / 2, 0)
+        covered = count if first else sum(edge < self.above.box[2] for edge in self.edges[:-1])
+        self.cells.append(Cell(self.above.id, self.row, first, 1, covered - first))
         for index in range(covered, count) if "rows" not in self.drawn else ():
             self._upright(index, self.y, bottom)
         self._close_row(bottom, self.style.shaded_header and "rows" in self.drawn)
@@ -241,6 +267,8 @@ class _Grid:
             cell = self._write(text, label, self.place(index), self.y, bottom, column.align, self.style.level)
             if text.note and text.reach > 1:
                 cell, end = self._run_under(text, index, end)
+            if names_row and self.style.leaders:
+                self._lead(cell)
             parents = (self.above,) if names_row else (self.headers.get(index), stub)
             self.sheet.links += [Link(parent.id, cell.id) for parent in parents if parent]
             self.cells.append(Cell(cell.id, self.row, index))
@@ -273,18 +301,36 @@ class _Grid:
                 self._upright(other, top, bottom)
         return sheet.join_last(), bottom
 
-    def _spans(self) -> dict[int, Entity]:
+    def _lead(self, stub: Entity) -> None:
+        (_, _, left, bottom), right = stub.words[-1].box, self.edges[1] - self.style.pad_x
+        if right - left > 1.5:
+            self.sheet.rule(left + 0.3, bottom - 0.15, right, bottom - 0.15)
+
+    def _units(self, top: float) -> float:
+        bottom = top + self.style.size + 2 * self.pad
+        for index, column in enumerate(self.columns):
+            if index:
+                self._upright(index, top, bottom)
+            if column.unit:
+                unit = self._write(Text(column.unit), "other", self.place(index), top, bottom, column.align, 0)
+                self.cells.append(Cell(unit.id, self.header_rows, index))
+        self._level("rows", top)
+        self.header_rows += 1
+        return bottom
+
+    def _spans(self, titles: list[str], row: int) -> dict[int, Entity]:
         """Set the headers over groups of columns, and give each under the indices of its columns."""
-        runs = groupby(range(len(self.columns)), lambda index: self.columns[index].over)
-        groups = [(Text(over, bold=self.style.bold_header), list(run)) for over, run in runs if over]
+        runs = groupby(range(len(self.columns)), lambda index: (titles[index], self.columns[index].atop))
+        groups = [(Text(over, bold=self.style.bold_header), list(run)) for (over, _), run in runs if over]
         if not groups:
             return {}
+        top = self.y
         self.y += max(self._height(text, self.place(run[0], len(run))[1]) for text, run in groups)
         spans: dict[int, Entity] = {}
         for text, run in groups:
             left, room = self.place(run[0], len(run))
-            header = self._write(text, "header", (left, room), self.top, self.y, 0.5, 1)
-            self.cells.append(Cell(header.id, 0, run[0], 1, len(run)))
+            header = self._write(text, "header", (left, room), top, self.y, 0.5, 1)
+            self.cells.append(Cell(header.id, row, run[0], 1, len(run)))
             spans |= dict.fromkeys(run, header)
             if self.drawn:
                 reach = self.style.pad_x * ("columns" in self.drawn)
@@ -319,7 +365,12 @@ class _Grid:
         """With its padding."""
         size, room = self.style.size, room - text.indent * self.style.size
         note = self.sheet.height(text.note, room, _NOTE_SIZE * size) + (self.sheet.leading - 1) * size
-        return self.sheet.height(text.text, room, size) + note * (bool(text.note) and text.reach == 1) + 2 * self.pad
+        hang = text.hang * size
+        return (
+            self.sheet.height(text.text, room - hang, size, -hang)
+            + note * (bool(text.note) and text.reach == 1)
+            + 2 * self.pad
+        )
 
     def _write(
         self, text: Text, label: str, place: tuple[float, float], top: float, bottom: float, align: float, level: float
@@ -327,7 +378,15 @@ class _Grid:
         sheet, size, indent = self.sheet, self.style.size, text.indent * self.style.size
         left, room = place[0] + indent, place[1] - indent
         y = top + self.pad + (level and level * (bottom - top - self._height(text, place[1])))
-        entity = sheet.write(text.text, label, left, y, room, size, align, bold=text.bold)
+        if text.ruled and "rows" not in self.drawn:
+            sheet.rule(left, top, left + room, top)
+        if text.sign:
+            sheet.write(text.sign, label, left, y, room, size, bold=text.bold)
+        hang, aside = text.hang * size, 1.2 * size * bool(text.sign)
+        start, rest = left + hang + aside, room - hang - aside
+        entity = sheet.write(text.text, label, start, y, rest, size, align, -hang, text.bold)
+        if text.sign:
+            entity = sheet.join_last()
         if not text.note or text.reach > 1:
             return entity
         y += sheet.height(text.text, room, size) + (sheet.leading - 1) * size

@@ -12,6 +12,8 @@ from jaxlink.document import geometry, ticks
 from jaxlink.document.form import Box, Entity, Form, Graphics, Link, Segment, Table, Word
 from jaxlink.document.tokens import character_width, join_lines, right_to_left
 
+UNBOUNDED = 99
+"""The width given for a text that is known to fit on its line."""
 _CONFUSED = dict(zip("O0l1S5eco:.Bhmu", "0O1l5Sceo;,8bnv", strict=True)) | {" ": "", "i": "", ",": "."}
 _WIDE_SPACE = "\u3000"
 _WORDS = re.compile(r"\S+\s*")
@@ -53,6 +55,8 @@ class Sheet:
         self.value_size = chance.uniform(0.9, 1.45) if self.drift else 1
         self.slack = 1.2 * self.drift + max(self.value_size - 1, 0) / 2 + self.padding
         """The room between rows that straying values need."""
+        self.loose = chance.choice((0, 1, 2.2)) if self.drift else chance.choice((0,) * 9 + (1,))
+        """The most that is added to a space within a value, as in handwriting."""
         self.unfilled = chance.choice((0, 0.05, 0.15, 0.3, 0.6))
         self.headers_beside, self.header_align = chance.random() < 0.2, chance.choice((0, 0, 0.5))
         self.bold_keys, self.bold_headers = chance.random() < 0.35, chance.random() < 0.75
@@ -94,9 +98,9 @@ class Sheet:
         pieces = (piece.strip() for piece in self._pieces(text))
         return max(map(self.measure, pieces), default=0), max(map(self.measure, text.split("\n")))
 
-    def height(self, text: str, width: float, size: float = 1.0) -> float:
+    def height(self, text: str, width: float, size: float = 1.0, indent: float = 0.0) -> float:
         """From the top of a wrapped text's first line to the bottom of its last."""
-        return size * (1 + self.leading * max(len(self.wrap(text, width, size)) - 1, 0))
+        return size * (1 + self.leading * max(len(self.wrap(text, width, size, indent)) - 1, 0))
 
     def wrap(self, text: str, width: float, size: float, indent: float = 0.0) -> list[str]:
         lines = []
@@ -125,19 +129,28 @@ class Sheet:
         align: float = 0,
         indent: float = 0,
         bold: bool = False,
+        loose: float = 0,
     ) -> Entity:
-        """Add an entity, wrapped to a width. `align` is 0 for left, 0.5 for centred and 1 for right."""
+        """Add an entity, wrapped to a width. `align` is 0 for left, 0.5 for centred and 1 for right.
+
+        Each space is widened by up to `loose`, as far as its line has room.
+        """
         pattern = _CHARACTERS if self.by_character else _WORDS_TO_MARKS if self.split_at_marks else _WORDS
         typed = self.source == "pdf" and not (self.fillable and label == "answer")
         words, lines = [], []
         for number, printed in enumerate(self.wrap(text, width, size, indent)):
             line, top = self._misread(printed), y + number * size * self.leading
-            left = x + indent * (not number) + (align and align * max(width - self.measure(line, size), 0))
+            left, spaces = x + indent * (not number), line.count(" ")
+            spare = max(x + width - left - self.measure(line, size), 0) if align or loose else 0
+            widening = min(loose, spare / spaces) if spaces else 0
+            left += align * (spare - widening * spaces)
             for spaced in pattern.findall(line):
                 word = spaced.strip()
                 box = self._box(word, left, top, size)
                 words.append(Word(word, box, size, bold) if typed else self._read(word, box, word in printed))
                 left += self.measure(spaced, size)
+                if widening and spaced.endswith(" "):
+                    left += widening * self.chance.uniform(0.2, 1)
             lines.append(line.replace(_WIDE_SPACE, ""))
         box = geometry.hull(word.box for word in words) if len(words) > 1 else words[0].box
         self.entities.append(Entity(len(self.entities), join_lines(lines), box, label, tuple(words)))
@@ -217,7 +230,8 @@ class Sheet:
         y += self.lift + self.chance.uniform(-0.5, 0.5) * self.drift
         size = self.value_size if len(text) < 25 and self.measure(text, self.value_size) < width - indent else 1
         text = self.shortened(text, width / size)
-        value = self.write(text, "answer", x, y - (size - 1) / 2, width, size, align, indent, self.bold_values)
+        top, loose = y - (size - 1) / 2, self.loose * (width < UNBOUNDED)
+        value = self.write(text, "answer", x, top, width, size, align, indent, self.bold_values, loose)
         self.links += [Link(key.id, value.id) for key in keys]
         return value.box
 
