@@ -70,3 +70,19 @@ def test_a_note_runs_under_several_columns_and_is_part_of_its_cell():
     assert bolt.box[2] > placed.edges[2]
     assert count.box[3] <= bolt.words[1].box[1] < bolt.box[3] <= nut.box[1]
     assert nut.box[0] == pytest.approx(bolt.box[0] + 2)
+
+
+def test_headers_stand_in_three_tiers_over_a_row_of_units():
+    sheet, tiered = blank(), [column._replace(atop="2020", unit="(€)") for column in COLUMNS[1:]]
+    set_table(sheet, 0, 0, 40, [COLUMNS[0], *tiered], [["Nut", Text("5", sign="$"), "6"]], Style(), row_headers=True)
+    (table,) = sheet.tables
+    assert table.header_rows == 4
+    assert [(sheet.entities[c.entity].text, c.row, c.column, c.rows, c.columns) for c in table.cells] == [
+        ("2020", 0, 1, 1, 2), ("Price", 1, 1, 1, 2), ("Item", 0, 0, 3, 1), ("Net", 2, 1, 1, 1), ("Gross", 2, 2, 1, 1),
+        ("(€)", 3, 1, 1, 1), ("(€)", 3, 2, 1, 1), ("Nut", 4, 0, 1, 1), ("$ 5", 4, 1, 1, 1), ("6", 4, 2, 1, 1),
+    ]  # fmt: skip
+
+
+def test_a_loose_value_has_wider_gaps_and_stays_within_its_place():
+    close, loose = (blank().write("12 Mill Lane", "answer", 0, 0, 9, loose=gap) for gap in (0, 5))
+    assert close.box[2] + 0.4 < loose.box[2] <= 9

@@ -141,7 +141,7 @@ def endorsed(sheet: Sheet, x: float, y: float, width: float) -> float:
         line = max(sheet.answer([key], wording.value("text"), start + 0.5, y + 0.8, rest)[3] + 0.8, y + tall - 3.5)
         left = start + max(0, rest - chance.uniform(20, 26))
         for kind in chance.choice(((), ("name",), ("name", "date"), ("name", "date"), ("company", "name"))):
-            caption = sheet.key(wording.key(kind, short=True)[0] + sheet.colon(0.9), left, line, rest / 2)
+            caption = sheet.key(wording.key(kind, short=True)[0] + sheet.colon(0.9), left, line, min(rest / 2, 11))
             after = caption.box[2] + chance.uniform(0.2, 1.5)
             end = fill(sheet, caption, kind, after, line, x + width - 0.5 - after, "none")
             line = max(end, caption.box[3]) + 0.5 + sheet.slack

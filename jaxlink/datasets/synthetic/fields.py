@@ -243,7 +243,7 @@ def signed(sheet: Sheet, x: float, y: float, width: float) -> float:
             kinds = ("date",) if index % 2 else ("name",)
             text, kind = wording.key(*kinds if chance.random() < (0.4 if row else 0.9) else (), short=True)
             text = sheet.clip(text, room - 1 if under else room / 2, size) + colon
-            narrow = max(sheet.extent(text)[0], 0.65 * sheet.measure(text)) if folded else room + 1
+            narrow = max(sheet.extent(text)[0] + 0.05, 0.65 * sheet.measure(text)) if folded else room + 1
             rise = 0.8 * folded * (sheet.height(text, narrow) - 1)
             key = sheet.key(text, left, y + drop * under - rise, narrow * size if folded else narrow, size, align)
             start = left if under else key.box[2] + chance.uniform(0.4, 1.5)
