@@ -29,6 +29,7 @@ class GraphConfig(Section):
     scored: Literal["all", "directed"] = "all"
     geometry: bool = True
     graphics: bool = False
+    surroundings: bool = False
     siblings: bool = True
     node_features: tuple[str, ...] = ("characters", "spaces")
     rules: tuple[str, ...] = PAPER_RULES

@@ -25,7 +25,7 @@ Cost = Callable[[Children, Others], Float[Array, "rows window"]]
 """From some children and the nodes around them to the cost of each as a parent."""
 
 
-def _for_each(function: Callable[[Children, Others, Bool[Array, "rows window"]], Any], pack: Pack) -> Any:
+def for_each(function: Callable[[Children, Others, Bool[Array, "rows window"]], Any], pack: Pack) -> Any:
     """Call a function with blocks of nodes, the nodes around them, and which of those are on their page and near."""
     size, pages = len(pack.page), pack.page
     rows, window = min(_ROWS_AT_ONCE, size), min(BEFORE + _ROWS_AT_ONCE + AFTER, size)
@@ -40,6 +40,11 @@ def _for_each(function: Callable[[Children, Others, Bool[Array, "rows window"]],
         return block(0)
     blocks = jax.lax.map(block, jnp.arange(0, size, rows))
     return jax.tree.map(lambda part: part.reshape(-1, *part.shape[2:])[:size], blocks)
+
+
+def digit_shares(pack: Pack) -> Float[Array, "nodes"]:
+    kinds = jnp.asarray(KIND_OF)[pack.nodes.characters]
+    return (kinds == DIGIT).sum(axis=1) / jnp.maximum((kinds > 0).sum(axis=1) - 2, 1)
 
 
 class LayoutCosts(NamedTuple):
@@ -73,8 +78,7 @@ def layout(pack: Pack, costs: LayoutCosts = _FITTED) -> Cost:
     Known headers and keys cost less, and numbers more. So does a parent whose row holds a number, which lets a cell
     far down a table reach its column's header.
     """
-    boxes, kinds = Rectangles.of(pack.nodes.boxes), jnp.asarray(KIND_OF)[pack.nodes.characters]
-    digits = (kinds == DIGIT).sum(axis=1) / jnp.maximum((kinds > 0).sum(axis=1) - 2, 1)
+    boxes, digits = Rectangles.of(pack.nodes.boxes), digit_shares(pack)
 
     def most_digits_in_row(nodes: Children, others: Others, near: Bool[Array, "rows window"]) -> Float[Array, "rows"]:
         in_row = near & (overlaps(boxes.take(nodes), boxes.take(others))[1] > 0.3)
@@ -82,7 +86,7 @@ def layout(pack: Pack, costs: LayoutCosts = _FITTED) -> Cost:
 
     header, question = (pack.nodes.labels == LABEL_INDEX[label] for label in ("header", "question"))
     as_parent = jnp.where(header, costs.header, jnp.where(question, costs.question, 1 + costs.digits * digits))
-    row_digits = jnp.where(header | question, 0, _for_each(most_digits_in_row, pack))
+    row_digits = jnp.where(header | question, 0, for_each(most_digits_in_row, pack))
     column_down = costs.column_down + costs.column_digits * row_digits
 
     def cost(children: Children, others: Others) -> Float[Array, "rows window"]:
@@ -146,7 +150,7 @@ def cheapest(pack: Pack, cost: Cost, k: int) -> tuple[Int[Array, "nodes k"], Boo
         real = negated > -jnp.inf
         return jnp.where(real, others[0, 0] + places, children), real
 
-    return _for_each(top_k, pack)
+    return for_each(top_k, pack)
 
 
 def select(pack: Pack, config: GraphConfig) -> tuple[Int[Array, "nodes k"], Bool[Array, "nodes k"]]:

@@ -11,7 +11,7 @@ from jaxtyping import Array, Bool, Float, Int
 
 from jaxlink.config import GraphConfig
 from jaxlink.errors import JaxlinkError
-from jaxlink.graph import candidates, cells, features
+from jaxlink.graph import candidates, cells, features, surroundings
 from jaxlink.graph.lexicon import SCALE
 from jaxlink.graph.packing import Pack
 from jaxlink.graph.rectangles import Rectangles
@@ -30,7 +30,7 @@ class Nodes(NamedTuple):
     layout: Float[Array, "nodes 4"]
     """Centre and size as shares of the page's content (Eq. 3)."""
     features: Float[Array, "nodes features"]
-    """Logarithms of the width, the height, and each of `graph.node_features`; then any of the graphics."""
+    """Logarithms of the width, the height, and each of `graph.node_features`; then any of its surroundings and graphics."""
     labels: Int[Array, "nodes"]
 
 
@@ -63,6 +63,7 @@ def _nodes(pack: Pack, config: GraphConfig) -> Nodes:
         raise JaxlinkError(f"graph.node_features: there is no {unknown[0]!r}; there are {', '.join(page.features)}")
     sizes = [boxes.width, boxes.height]
     numbers = jnp.log1p(jnp.stack([*sizes, *(page.features[name] for name in config.node_features)], axis=-1))
+    numbers = jnp.hstack([numbers, surroundings.features(pack)]) if config.surroundings else numbers
     return Nodes(
         characters=page.characters,
         meanings=page.meanings / SCALE,
