@@ -28,7 +28,7 @@ def config_for_outputs(config: Config, custom: Custom, init: Linker | None = Non
 
 def _with_parts_of(trained: Config, config: Config) -> Config:
     """A trained network has weights for its own inputs, rules and heads, which need not be today's defaults."""
-    parts = {"graph": {"graphics", "rules"}, "model": {"inherit", "roles"}}
+    parts = {"graph": {"graphics", "surroundings", "rules"}, "model": {"inherit", "roles"}}
     return config.with_defaults(
         trained.model_dump(include=parts) | {"grouping": trained.grouping.model_dump(include=parts)}
     )
