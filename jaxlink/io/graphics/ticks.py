@@ -17,14 +17,14 @@ from jaxlink.io.pdf.boxes import sides
 
 CROSSES = frozenset(MARKS + "Xx×✕✖Vv")
 """What is typed to tick a box."""
-FRAMES = frozenset(EMPTY_BOXES + MARKS + "○◯〇⚪◎◉●⦿❍❐❒⬜⬛◼口")
+FRAMES = frozenset(EMPTY_BOXES + MARKS + "○◯⚪◎◉●⦿❍❐❒⬜⬛◼")
 """Characters that may be a tick box."""
 
 SURE = 0.9
 """The chance from which a box needs no other of its kind."""
 _LIKELY = 0.4
-_SIGNS = FRAMES - {"口"} | frozenset("×✕✖囗☉⊗⊙")
-_LETTERS = CROSSES | frozenset("OoDQ0[]|口ロ区凶回図日曰团图因四风冈")
+_SIGNS = FRAMES | frozenset("×✕✖囗☉⊗⊙")
+_LETTERS = CROSSES | frozenset("OoDQ0〇[]|口ロ区凶回図日曰团图因四风冈")
 """What OCR reads for a box, but also for the text beside it."""
 
 

@@ -20,6 +20,11 @@ def grown(boxes: Boxes, margin: float) -> Boxes:
     return boxes + (-margin, -margin, margin, margin)
 
 
+def dots(boxes: Boxes) -> Boxes:
+    """A tiny box at the middle of each, by which to ask what it lies in."""
+    return grown(np.tile(middles(boxes), 2), 0.01)
+
+
 def distances(boxes: Boxes) -> Float[np.ndarray, "steps"]:
     """How far each box lies from the next. It is negative where they overlap."""
     before, after = boxes[:-1].T, boxes[1:].T

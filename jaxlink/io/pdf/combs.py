@@ -1,18 +1,22 @@
 """The values of the combs that a PDF page draws."""
 
+from collections.abc import Iterator
 from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
-from jaxtyping import Float, Int
+from jaxtyping import Float, Int, Shaped
 
 from jaxlink.document import geometry
-from jaxlink.document.form import Form, Word
+from jaxlink.document.form import Box, Form, Word
 from jaxlink.document.geometry import Boxes
-from jaxlink.io.graphics import combs, readings, rules
+from jaxlink.document.ticks import is_tick_box
+from jaxlink.io.graphics import combs, rules
 from jaxlink.io.graphics.ticks import CROSSES
-from jaxlink.io.pdf.boxes import grown, middles, overlaps, sides
+from jaxlink.io.pdf.boxes import dots, grown, overlaps, sides
 from jaxlink.io.pdf.glyphs import ILLEGIBLE, Glyphs
 from jaxlink.io.pdf.graphics import Drawing
+from jaxlink.io.pdf.words import is_slanted
 
 # In text heights.
 _WIDTHS = (0.6, 3)
@@ -21,23 +25,48 @@ _HEIGHTS = (1.2, 3.4)
 _THIN = 0.01
 
 
+class _Value(NamedTuple):
+    text: str
+    box: Box
+    comb: Box
+    """Upright."""
+    characters: Int[np.ndarray, "characters"]
+
+
 def join_combs(form: Form, glyphs: Glyphs, drawing: Drawing) -> Form:
-    cells = _find_cells(drawing)
+    """The page with one word for the text of each comb, or one entity where each cell is a field of its own."""
+    cells, angle = _find_cells(drawing), drawing.angle
     if len(cells) < 2:
         return form
-    boxes = geometry.upright(glyphs.boxes, drawing.angle)
-    points = grown(np.tile(middles(boxes), 2), _THIN)
+    # A watermark's letters are not the comb's.
+    glyphs = glyphs.where((glyphs.sizes < _WIDTHS[1] * drawing.unit) & ~is_slanted(glyphs.angles - angle))
+    values = list(_read_values(cells, glyphs.characters, glyphs.boxes, angle))
+    joined = [Word(value.text, value.box, round(float(glyphs.sizes[value.characters[0]]), 1)) for value in values]
+    words = combs.with_values(form.words, angle, geometry.as_array(value.comb for value in values), joined)
+    fields = [field for field in form.entities if len(field.text) == 1 and not is_tick_box(field.text)]
+    entities, texts = {entity.id: entity for entity in form.entities}, np.array([field.text for field in fields])
+    for value in _read_values(cells, texts, geometry.as_array(field.box for field in fields), angle):
+        first, *_ = (entities.pop(fields[index].id, fields[index]) for index in value.characters)
+        entities[first.id] = replace(first, text=value.text, box=value.box)
+    return replace(form, entities=tuple(entities.values()), words=tuple(words))
+
+
+def _read_values(
+    cells: Float[np.ndarray, "cells 4"], characters: Shaped[np.ndarray, "boxes"], boxes: Boxes, angle: float
+) -> Iterator[_Value]:
+    """What stands along each row of cells that hold one character each."""
+    points = dots(geometry.upright(boxes, angle))
     cells = cells[np.bincount(overlaps(cells, points, 0)[0], minlength=len(cells)) == 1]
     rows = combs.find_rows(cells)
-    hulls = geometry.as_array(geometry.hull(cells[row].tolist()) for row in rows)
-    owners, inside = overlaps(hulls, points, 0)
-    values = {
-        tuple(hull): _value(glyphs, boxes, inside[owners == number], cells[row], drawing.angle)
-        for number, (hull, row) in enumerate(zip(hulls.tolist(), rows, strict=True))
-    }
-    values = {hull: value for hull, value in values.items() if _is_value(value.text)}
-    words = combs.with_values(form.words, drawing.angle, geometry.as_array(values), list(values.values()))
-    return replace(form, words=tuple(words))
+    hulls = [geometry.hull(cells[row].tolist()) for row in rows]
+    owners, inside = overlaps(geometry.as_array(hulls), points, 0)
+    for number, (hull, row) in enumerate(zip(hulls, rows, strict=True)):
+        own = inside[owners == number]
+        own = own[np.argsort(points[own, 0])]
+        skips = np.diff(points[own, 0], prepend=np.inf) > (1 + combs.SPACE) * np.diff(cells[row, 0]).min()
+        text = "".join(" " * skip + character for skip, character in zip(skips.tolist(), characters[own], strict=True))
+        if _is_value(text):
+            yield _Value(text, geometry.hull(boxes[own].round(2).tolist()), hull, own)
 
 
 def _is_value(text: str) -> bool:
@@ -54,7 +83,8 @@ def _find_cells(drawing: Drawing) -> Boxes:
     cells = np.vstack([_beside(posts, lines, side * _WIDTHS[1] * unit) for side in (1, -1)])
     cells[:, 1] = np.minimum(cells[:, 1], cells[:, 3] - _HEIGHTS[0] * unit)
     cells = cells[sides(cells)[:, 0] > _WIDTHS[0] * unit]
-    return cells[np.unique(cells[:, ::2].round(1) @ (1, 1j) + 1e5 * cells[:, 3].round(), return_index=True)[1]]
+    # A cell between two short lines is found from both.
+    return cells[np.unique(cells[:, [0, 2, 3]].round(), axis=0, return_index=True)[1]]
 
 
 def _beside(posts: Float[np.ndarray, "posts 4"], lines: Float[np.ndarray, "lines 4"], reach: float) -> Boxes:
@@ -65,13 +95,3 @@ def _beside(posts: Float[np.ndarray, "posts 4"], lines: Float[np.ndarray, "lines
     np.minimum.at(steps, post, np.abs(lines[line, 0] - posts[post, 0]))
     found = np.isfinite(steps)
     return rules.hulls(posts[found] + np.outer(steps[found] * np.sign(reach), (0, 0, 1, 0)))
-
-
-def _value(glyphs: Glyphs, boxes: Boxes, own: Int[np.ndarray, "own"], cells: np.ndarray, angle: float) -> Word:
-    own = own[np.argsort(middles(boxes[own])[:, 0])]
-    skips = np.diff(middles(boxes[own])[:, 0], prepend=np.inf) > (1 + combs.SPACE) * np.diff(cells[:, 0]).min()
-    text = "".join(
-        " " * skip + character for skip, character in zip(skips.tolist(), glyphs.characters[own], strict=True)
-    )
-    box = readings.on_page(geometry.hull(boxes[own].tolist()), angle)
-    return Word(text, box, round(float(glyphs.sizes[own[0]]), 1))

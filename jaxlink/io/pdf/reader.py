@@ -165,8 +165,9 @@ def _draft(file: _File, page: Page, number: int) -> _Draft:
     if not own and (len(objects.images) or len(objects.paths.boxes) > _MOST_RULES):
         return _Draft(form, page.scan(), faults=faults)
     illegible, known = runs.where(~legible), geometry.as_array(form.boxes())
+    drawing = drawing.with_borders(borders)
     form = add_ticks(page, join_combs(form, mapped.glyphs, drawing), objects, annotations, mapped, drawing)
-    form = with_graphics(form, page, objects, drawing.with_borders(borders))
+    form = with_graphics(form, page, objects, drawing)
     unread = find_unread(page, objects, annotations.pictures, known, transcript)
     return _plan_ocr(page, form, objects, illegible.where(~illegible.symbols), unread)._replace(faults=faults)
 

@@ -3,6 +3,7 @@
 The page's objects say where one may be. Only those places are drawn, and shown to the network that scans go through.
 """
 
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -18,7 +19,7 @@ from jaxlink.io.graphics import ticks
 from jaxlink.io.graphics.boxed import cut_out, look
 from jaxlink.io.graphics.tick_network import SIDE, STRIDE, Sightings, detect
 from jaxlink.io.pdf import fonts
-from jaxlink.io.pdf.boxes import grown, middles, overlapped, overlaps, sides
+from jaxlink.io.pdf.boxes import dots, grown, middles, overlapped, overlaps, sides
 from jaxlink.io.pdf.glyphs import ink_boxes
 from jaxlink.io.pdf.graphics import Drawing
 from jaxlink.io.pdf.objects import Annotations, Objects
@@ -43,40 +44,48 @@ _DRAWN_ON = (raw.FPDF_ANNOT_INK, raw.FPDF_ANNOT_STAMP, raw.FPDF_ANNOT_LINE, raw.
 def add_ticks(
     page: Page, form: Form, objects: Objects, annotations: Annotations, mapped: fonts.Mapped, drawing: Drawing
 ) -> Form:
+    """The page with a word for each tick box that is no field's."""
     glyphs, angle = mapped.glyphs, drawing.angle
     pictorial = mapped.symbols | fonts.are_pictorial(objects.texts.fonts)[glyphs.owners]
-    signs = pictorial | glyphs.among(ticks.FRAMES.__contains__)
-    crosses = glyphs.among(ticks.CROSSES.__contains__)
-    typed = [entity for entity in form.entities if entity.text in ticks.CROSSES - {TICKED}]
-    marks = [annotations.boxes[np.isin(annotations.kinds, _DRAWN_ON)], _boxes(typed), glyphs.boxes[crosses]]
-    # A button says its own state, unless it is off and someone has marked it in another way.
-    empty = [entity for entity in form.entities if entity.text == UNTICKED]
-    marked = [e for e, has_mark in zip(empty, _hold(_boxes(empty), np.vstack(marks)), strict=True) if has_mark]
-    fields = _boxes(list(set(form.entities) - {*typed, *marked}))
-    # A square within a wide field is part of its look, such as the button of a drop-down.
-    widgets = annotations.boxes[annotations.kinds == raw.FPDF_ANNOT_WIDGET]
-    fields = np.vstack([fields, widgets[sides(widgets).max(axis=1) > _SIDES[1]]])
-
-    shapes = np.vstack([objects.paths.boxes, objects.images, ink_boxes(page, glyphs.places[signs]), _boxes(marked)])
+    signs, crosses = pictorial | glyphs.among(ticks.FRAMES.__contains__), glyphs.among(ticks.CROSSES.__contains__)
+    settled, marked = _sort_fields(form.entities, annotations, glyphs.boxes[crosses])
+    shapes = np.vstack([objects.paths.boxes, objects.images, ink_boxes(page, glyphs.places[signs]), marked])
     places = _box_shaped(np.vstack([geometry.upright(shapes, angle), _between_pieces(drawing.pieces)]))
-    shown = geometry.turned(places, angle)
-    lettered = _hold(grown(shown, -1), glyphs.boxes[~(signs | crosses)])
-    places = places[page.shows(shown) & ~lettered & ~_hold(fields, shown, inner=True)]
-    whole = len(places) > _MOST_CROPS or sides(objects.images).prod(axis=1).sum() > _SCAN * np.prod(page.size)
-    seen = _search(page, angle) if whole else _look_at(page, places, angle)
-    seen = seen.where(~_hold(fields, geometry.turned(seen.boxes, angle), inner=True))
-    boxes, states = ticks.choose(seen, ticks.SURE if whole else _SURE)
+    if len(places):
+        shown, letters = geometry.turned(places, angle), glyphs.boxes[glyphs.among(str.isalnum) & ~(signs | crosses)]
+        places = places[page.shows(shown) & ~_lie_in(shown, settled) & ~_hold(grown(shown, -1), letters)]
+    if len(places) > _MOST_CROPS or sides(objects.images).prod(axis=1).sum() > _SCAN * np.prod(page.size):
+        seen = _search(page, angle)
+        boxes, states = ticks.choose(seen.where(~_lie_in(geometry.turned(seen.boxes, angle), settled)))
+    else:
+        boxes, states = ticks.choose(_look_at(page, places, angle), _SURE)
     return _with_ticks(form, boxes, states, angle, "".join(set(glyphs.characters[pictorial])))
 
 
-def _boxes(entities: list[Entity]) -> np.ndarray:
+def _sort_fields(
+    fields: Sequence[Entity], annotations: Annotations, crosses: Float[np.ndarray, "crosses 4"]
+) -> tuple[Float[np.ndarray, "settled 4"], Float[np.ndarray, "marked 4"]]:
+    """Where fields leave nothing to look for, and the buttons that are off but have been marked in another way."""
+    boxes = _boxes(fields)
+    typed = np.array([field.text in ticks.CROSSES and field.text != TICKED for field in fields], bool)
+    marks = np.vstack([annotations.boxes[np.isin(annotations.kinds, _DRAWN_ON)], boxes[typed], crosses])
+    marked = np.array([field.text == UNTICKED for field in fields], bool) & _hold(boxes, marks)
+    # A square within a wide field is part of its look, such as the button of a drop-down.
+    widgets = annotations.boxes[annotations.kinds == raw.FPDF_ANNOT_WIDGET]
+    return np.vstack([boxes[~(typed | marked)], widgets[sides(widgets).max(axis=1) > _SIDES[1]]]), boxes[marked]
+
+
+def _boxes(entities: Iterable[Entity]) -> Boxes:
     return geometry.as_array(entity.box for entity in entities)
 
 
-def _hold(boxes: Boxes, others: Float[np.ndarray, "others 4"], inner: bool = False) -> Bool[np.ndarray, "either"]:
-    """Which boxes hold the middle of any of the others, or with `inner` which of the others are so held."""
-    points = grown(np.tile(middles(others), 2), 0.01)
-    return overlapped(points, boxes, 0) if inner else overlapped(boxes, points, 0)
+def _hold(boxes: Boxes, others: Float[np.ndarray, "others 4"]) -> Bool[np.ndarray, "boxes"]:
+    """Which boxes hold the middle of any of the others."""
+    return overlapped(boxes, dots(others), 0)
+
+
+def _lie_in(boxes: Boxes, others: Float[np.ndarray, "others 4"]) -> Bool[np.ndarray, "boxes"]:
+    return overlapped(dots(boxes), others, 0)
 
 
 def _between_pieces(pieces: Float[np.ndarray, "pieces 4"]) -> Boxes:
@@ -133,7 +142,7 @@ def _with_ticks(form: Form, boxes: Boxes, states: list[str], angle: float, symbo
     buttons = [entity for entity in form.entities if is_tick_box(entity.text)]
     if not len(boxes) and not buttons:
         return form
-    replaced = _hold(geometry.turned(boxes, angle), _boxes(list(form.entities)), inner=True)
+    replaced = _lie_in(_boxes(form.entities), geometry.turned(boxes, angle))
     entities = tuple(entity for entity, gone in zip(form.entities, replaced, strict=True) if not gone)
     words = ticks.without_readings(
         form.words, angle, np.vstack([boxes, geometry.upright(_boxes(buttons), angle)]), symbols

@@ -128,3 +128,10 @@ def test_the_digits_of_a_table_stay_apart(tmp_path):
     rows = ["123", "456", "789"]
     table = "".join(comb(row, y=200 - 18 * n, width=20) for n, row in enumerate(rows))
     assert sorted(words(tmp_path, table)) == list("123456789")
+
+
+def test_cells_that_are_a_field_each_are_one_value(tmp_path):
+    field = "/Subtype/Widget/FT/Tx/T({0})/V({1})/Q 1/MK<</BC[0]>>/Rect[{0} 200 {2} 218]"
+    fields = [field.format(100 + 16 * n, character, 116 + 16 * n) for n, character in enumerate("90417")]
+    form = read(tmp_path, pdf(text("Postcode:", 40, 205), fields))
+    assert [entity.text for entity in form.entities] == ["90417"]
