@@ -1,4 +1,4 @@
-"""Draw every tick box that is found on the first pages of some files, so that the false ones can be counted.
+"""Draw every tick box that is found in some files, so that the false ones can be counted.
 
 python -m benchmarks.tick_boxes.gallery OUT.png FILE...
 """
@@ -34,7 +34,7 @@ def main() -> None:
     parser.add_argument("out", type=Path)
     parser.add_argument("files", nargs="+", type=Path)
     arguments = parser.parse_args()
-    pages = [page for file in arguments.files if isinstance(page := next(reading.read_pages(file)), Form)]
+    pages = [page for file in arguments.files for page in jaxlink.read(file)]
     found = [crop for page in pages for crop in crops(page)]
     gallery = Image.new("RGB", (_COLUMNS * _SIZE, (len(found) // _COLUMNS + 1) * _SIZE), "grey")
     for number, crop in enumerate(found):

@@ -30,10 +30,18 @@ def count(form: Form, boxes: np.ndarray, kinds: np.ndarray) -> Counter:
     points = middles(geometry.as_array(word.box for word in found))
     on = ((points >= boxes[:, None, :2]) & (points <= boxes[:, None, 2:])).all(axis=2)
     unknown, known = on[kinds == UNKNOWN].any(axis=0).sum(), ~np.isin(kinds, (CELL, UNKNOWN))
+    cells = (kinds == CELL).sum()
     on, kinds = on[known], kinds[known]
     fits = np.array([word.text == UNTICKED for word in found], bool) == (kinds == EMPTY)[:, None]
     right, seen = (on & fits).any(axis=1).sum(), on.any(axis=1).sum()
-    return Counter(pages=1, boxes=len(kinds), right=right, wrong=seen - right, false=len(found) - seen - unknown)
+    return Counter(
+        pages=1,
+        unknown=len(known) - len(kinds) - cells,
+        boxes=len(kinds),
+        right=right,
+        wrong=seen - right,
+        false=len(found) - seen - unknown,
+    )
 
 
 def as_pdfs(sheets: list[Sheet]) -> Iterator[tuple[Form, np.ndarray, np.ndarray]]:
@@ -61,6 +69,7 @@ def main() -> None:
             for page in as_scans(sheets, random) if arguments.scans else as_pdfs(sheets):
                 total.update(count(*page))
     print(f"{total['pages']} pages, {total['boxes']} boxes: {total['right'] / total['boxes']:.1%} right")
+    print(f"{total['unknown']} places of unknown kind")
     print(f"{total['wrong']} with the wrong state; {total['false'] / total['pages']:.2f} false ticks a page")
 
 

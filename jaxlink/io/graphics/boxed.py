@@ -24,8 +24,12 @@ _TEXT_PIXELS = 15
 _MOST_PIXELS = 6e6
 _TOLERATED = 2.5
 """Degrees of skew that the network does not mind."""
-_DARKEST_PAPER, _EVEN = 64, 0.33
+_DARKEST_PAPER = 64
+_EVEN = 0.33
+"""The share of the pixels around a box that are paper."""
+_SURE_COMB = 0.88
 _CELL_PIXELS = 56
+"""How high a comb is drawn to be read."""
 
 
 def read_boxed(image: Image.Image, form: Form, read: Reader) -> Form:
@@ -35,8 +39,8 @@ def read_boxed(image: Image.Image, form: Form, read: Reader) -> Form:
     unit = geometry.unit(geometry.upright(geometry.as_array(word.box for word in form.words), form.angle))
     grey = image.convert("L")
     seen = look(grey, form.angle, _TEXT_PIXELS / unit)
-    cells = seen.boxes[seen.chances[:, CELL] > 0.5]
-    rows = [cells[row] for row in combs.find_rows(cells)]
+    cells, chances = seen.where(seen.chances[:, CELL] > 0.5)
+    rows = [cells[row] for row in combs.find_rows(cells) if chances[row, CELL].mean() > _SURE_COMB]
     values = {geometry.hull(row.tolist()): _read_comb(grey, row, form.angle, unit, read) for row in rows}
     legible = {hull: value for hull, value in values.items() if len(value.text) > 1}
     words = combs.with_values(form.words, form.angle, geometry.as_array(legible), list(legible.values()))

@@ -20,9 +20,9 @@ CROSSES = frozenset(MARKS + "Xx×✕✖Vv")
 FRAMES = frozenset(EMPTY_BOXES + MARKS + "○◯⚪◎◉●⦿❍❐❒⬜⬛◼")
 """Characters that may be a tick box."""
 
-SURE = 0.9
+SURE = 0.96
 """The chance from which a box needs no other of its kind."""
-_LIKELY = 0.4
+_LIKELY = 0.65
 _SIGNS = FRAMES | frozenset("×✕✖囗☉⊗⊙")
 _LETTERS = CROSSES | frozenset("OoDQ0〇[]|口ロ区凶回図日曰团图因四风冈")
 """What OCR reads for a box, but also for the text beside it."""

@@ -34,7 +34,7 @@ _SCALE = 1.5
 _CROP = 7 * STRIDE
 _MOST_CROPS = 300
 """For more places, it is quicker to search the whole page."""
-_SURE = 0.6
+_SURE = 0.75
 """Less will do than on a scan, since a shape is known to be no letter."""
 _SCAN = 0.3
 """The share of the page from which pictures may be a scan of a form."""
