@@ -34,7 +34,7 @@ def choose(seen: Sightings, least: float = SURE) -> tuple[Boxes, list[str]]:
     A solid one needs that in its own row or column, for it is otherwise a bullet.
     """
     empty, marked, solid = seen.chances[:, [EMPTY, MARKED, SOLID]].T
-    framed, sure = empty + marked > solid, empty + marked > least
+    framed, sure = solid < 0.1, empty + marked > least
     likely = ~sure & (empty + marked + solid > _LIKELY)
     kept = sure.copy()
     kept[likely] = _have_peers(seen.boxes[likely], seen.boxes[sure], framed[likely])

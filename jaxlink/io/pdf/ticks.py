@@ -29,6 +29,8 @@ _SIDES = (5, 30)
 """The least and the most points that a tick box is high."""
 _SHAPES = (0.7, 2.7)
 """The least and the most that it is wide, in heights."""
+_WIDEST = 33
+"""In points. A wider box is one to write in."""
 _SCALE = 1.5
 """Pixels a point."""
 _CROP = 7 * STRIDE
@@ -59,6 +61,8 @@ def add_ticks(
         boxes, states = ticks.choose(seen.where(~_lie_in(geometry.turned(seen.boxes, angle), settled)))
     else:
         boxes, states = ticks.choose(_look_at(page, places, angle), _SURE)
+    typed = _hold(geometry.turned(boxes, angle), glyphs.boxes[crosses])  # However small or pale.
+    states = [TICKED if crossed else state for crossed, state in zip(typed, states, strict=True)]
     return _with_ticks(form, boxes, states, angle, "".join(set(glyphs.characters[pictorial])))
 
 
@@ -91,7 +95,7 @@ def _lie_in(boxes: Boxes, others: Float[np.ndarray, "others 4"]) -> Bool[np.ndar
 def _between_pieces(pieces: Float[np.ndarray, "pieces 4"]) -> Boxes:
     """The spaces between two short level strokes of one length, for a box that is not a path of its own."""
     across, down = sides(pieces).T
-    level = pieces[(across > np.maximum(down, _SIDES[0])) & (across < _SHAPES[1] * _SIDES[1])]
+    level = pieces[(across > np.maximum(down, _SIDES[0])) & (across <= _WIDEST)]
     starts = grown(level[:, [0, 1, 0, 1]], 0.6)
     upper, lower = overlaps(starts + (0, _SIDES[0], 0, _SIDES[1]), starts, 0)
     return np.hstack([level[upper, :2], level[lower, 2:]])[np.abs(level[upper, 2] - level[lower, 2]) < 1.2]
@@ -100,7 +104,7 @@ def _between_pieces(pieces: Float[np.ndarray, "pieces 4"]) -> Boxes:
 def _box_shaped(boxes: Boxes) -> Float[np.ndarray, "places 4"]:
     """Those of a tick box's size and shape. Of several around one middle, like a frame and its cross, the tallest."""
     widths, heights = sides(boxes).T
-    fit = (heights >= _SIDES[0]) & (heights <= _SIDES[1])
+    fit = (heights >= _SIDES[0]) & (heights <= _SIDES[1]) & (widths <= _WIDEST)
     boxes = boxes[fit & (widths >= _SHAPES[0] * heights) & (widths <= _SHAPES[1] * heights)]
     boxes = boxes[np.argsort(-sides(boxes)[:, 1], kind="stable")]
     keys = np.c_[middles(boxes) // 3, sides(boxes)[:, 1] // 12]
