@@ -44,7 +44,7 @@ def read_boxed(image: Image.Image, form: Form, read: Reader) -> Form:
     values = {geometry.hull(row.tolist()): _read_comb(grey, row, form.angle, unit, read) for row in rows}
     legible = {hull: value for hull, value in values.items() if len(value.text) > 1}
     words = combs.with_values(form.words, form.angle, geometry.as_array(legible), list(legible.values()))
-    boxes, signs = ticks.choose(seen)
+    boxes, signs = ticks.choose(seen.where(~ticks.are_letters(seen.boxes, words, form.angle)))
     words = ticks.without_readings(words, form.angle, boxes)
     return replace(form, words=(*words, *ticks.as_words(boxes, signs, form.angle)))
 

@@ -1,5 +1,6 @@
 """From what the network has seen to a page's tick boxes, and what OCR made of them."""
 
+import re
 from collections.abc import Sequence
 from functools import partial
 
@@ -13,7 +14,7 @@ from jaxlink.document.ticks import EMPTY_BOXES, MARKS, TICKED, UNTICKED
 from jaxlink.io.graphics import readings
 from jaxlink.io.graphics.readings import Reading
 from jaxlink.io.graphics.tick_network import EMPTY, MARKED, SOLID, Sightings
-from jaxlink.io.pdf.boxes import sides
+from jaxlink.io.pdf.boxes import dots, overlaps, sides
 
 CROSSES = frozenset(MARKS + "Xx×✕✖Vv")
 """What is typed to tick a box."""
@@ -26,6 +27,7 @@ _LIKELY = 0.65
 _SIGNS = FRAMES | frozenset("×✕✖囗☉⊗⊙")
 _LETTERS = CROSSES | frozenset("OoDQ0〇[]|口ロ区凶回図日曰团图因四风冈")
 """What OCR reads for a box, but also for the text beside it."""
+_IS_PLAIN = re.compile(r"([A-Z]{3,}|[A-Za-z][a-z]{2,}|[0-9][0-9.,-]{2,})[.,]?").fullmatch
 
 
 def choose(seen: Sightings, least: float = SURE) -> tuple[Boxes, list[str]]:
@@ -50,6 +52,14 @@ def _have_peers(
 
     sizes = sides(others)
     return np.array(list(map(has_peer, boxes, anywhere)), bool)
+
+
+def are_letters(boxes: Boxes, words: Sequence[Word], angle: float) -> Bool[np.ndarray, "boxes"]:
+    """The upright boxes that lie well within a plain word, as the O of a square typeface does."""
+    plain = geometry.upright(geometry.as_array(word.box for word in words if _IS_PLAIN(word.text)), angle)
+    box, word = overlaps(dots(boxes), plain, 0)
+    margins = ((boxes[box] - plain[word]) * (1, 1, -1, -1))[:, ::2].min(axis=1)
+    return np.bincount(box[margins > 0.25 * sides(boxes)[box, 0]], minlength=len(boxes)) > 0
 
 
 def as_words(boxes: Boxes, signs: list[str], angle: float) -> list[Word]:

@@ -63,6 +63,20 @@ def test_what_was_read_for_a_box_goes_and_its_option_stays(text, span, left):
     assert [word.text for word in words] == left
 
 
+@pytest.mark.parametrize(
+    ("text", "span", "letter"),
+    [
+        ("DOOR", (80, 160), True),
+        ("OTHER", (99, 200), False),
+        ("YesONo", (60, 150), False),
+        ("是口否", (80, 140), False),
+    ],
+)
+def test_a_box_in_the_midst_of_a_plain_word_is_a_letter(text, span, letter):
+    boxes = geometry.as_array([(100, 50, 120, 70)])
+    assert ticks.are_letters(boxes, [Word(text, (span[0], 50, span[1], 70))], 0).tolist() == [letter]
+
+
 @settings(derandomize=True, max_examples=40, deadline=None)
 @given(st.integers(2, 12), st.floats(5, 60), st.floats(0, 0.3), st.randoms())
 def test_cells_make_their_rows_in_any_order_and_unit(count, width, gap, random):
