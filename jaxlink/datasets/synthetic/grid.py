@@ -266,7 +266,7 @@ class _Grid:
             label = "question" if names_row else "answer"
             cell = self._write(text, label, self.place(index), self.y, bottom, column.align, self.style.level)
             if text.note and text.reach > 1:
-                cell, end = self._run_under(text, index, end)
+                cell, end = self._run_under(text, label, index, end)
             if names_row and self.style.leaders:
                 self._lead(cell)
             parents = (self.above,) if names_row else (self.headers.get(index), stub)
@@ -288,11 +288,11 @@ class _Grid:
         if self.row > self.header_rows:
             self.sheet.tables.append(Table(tuple(self.cells), self.header_rows))
 
-    def _run_under(self, text: Text, index: int, top: float) -> tuple[Entity, float]:
+    def _run_under(self, text: Text, label: str, index: int, top: float) -> tuple[Entity, float]:
         """Add a note of several columns to the cell just written. Gives the cell and the y at which the row ends."""
         sheet, size, indent = self.sheet, _NOTE_SIZE * self.style.size, text.indent * self.style.size
         left, room = self.place(index, min(text.reach, len(self.columns) - index))
-        y, label = top - 2 * self.pad + (sheet.leading - 1) * size, sheet.entities[-1].label
+        y = top - 2 * self.pad + (sheet.leading - 1) * size
         y += self.pad * ("columns" in self.drawn)
         sheet.write(text.note, label, left + indent, y, room - indent, size)
         bottom = y + sheet.height(text.note, room - indent, size) + self.pad
