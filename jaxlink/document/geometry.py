@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterable, Sequence
 
 import numpy as np
-from jaxtyping import Float
+from jaxtyping import Bool, Float
 
 from jaxlink.document.form import Box
 
@@ -38,6 +38,12 @@ def overlaps(box: Float[np.ndarray, "4"], others: Boxes) -> Float[np.ndarray, "b
 
 def shared_area(box: Float[np.ndarray, "4"], others: Boxes) -> Float[np.ndarray, "boxes"]:
     return overlaps(box, others).clip(0).prod(axis=1)
+
+
+def hold(boxes: Boxes, box: Box) -> Bool[np.ndarray, "boxes"]:
+    """Which of some boxes have the middle of another within them."""
+    x, y = (box[0] + box[2]) / 2, (box[1] + box[3]) / 2
+    return (boxes[:, 0] <= x) & (x <= boxes[:, 2]) & (boxes[:, 1] <= y) & (y <= boxes[:, 3])
 
 
 def turn(points: Float[np.ndarray, "*points 2"], angle: float) -> Float[np.ndarray, "*points 2"]:

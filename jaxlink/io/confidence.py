@@ -42,6 +42,8 @@ TESSERACT = Curve(
     right=(0, 0.184, 0.265, 0.379, 0.594, 0.776, 0.979, 0.996),
 )
 """For Tesseract's confidence as a share, which is at most 0.97 even on clean print."""
+AS_GIVEN = Curve(scores=(0, 1), right=(0, 1))
+"""For the engines that have not been measured."""
 
 
 def of_line(text: str, mean: float) -> float:

@@ -17,6 +17,11 @@ from jaxlink.system.storage import parse_json
 MAX_BYTES = 512 * 2**20
 """For what has to be held in memory: text, and all that comes from a stream."""
 _JSON_LINES = re.compile(r"\s*\{.*\}[ \t]*\n\s*\{")
+_DECLARED = re.compile(
+    rb"""\s*<.*?(?:encoding|charset)=["']?(iso-8859-(?:[1-9]|1[3-6])|windows-125[0-8]|latin1|shift_jis|gbk|gb2312|big5)\b""",
+    re.IGNORECASE | re.DOTALL,
+)
+"""The older encodings that XML and HTML may name."""
 
 Pages = Iterable[Form | JaxlinkError]
 """What a reader gives. An error among the pages names a part of the file that is missing from them."""
@@ -43,7 +48,8 @@ class Source:
         content = self.head + self.file.read(MAX_BYTES)
         if len(content) > MAX_BYTES:
             raise JaxlinkError(f"is not an image or a PDF, and is over the limit of {MAX_BYTES >> 20} MB for text")
-        text = content.decode(encoding).replace("\r\n", "\n").replace("\r", "\n")
+        declared = _DECLARED.match(self.head)
+        text = content.decode(declared[1].decode() if declared else encoding).replace("\r\n", "\n").replace("\r", "\n")
         if not text.strip():
             raise JaxlinkError("the file is empty")
         return text
@@ -53,6 +59,10 @@ class Source:
         return self.text.lstrip().startswith(("{", "[", "null"))
 
     @cached_property
+    def is_markup(self) -> bool:
+        return re.match(r"\s*<", self.text) is not None
+
+    @cached_property
     def records(self) -> list[Any]:
         """The file's JSON values: its lines, the items of its list or of its `documents`, or its one value."""
         if not self.is_json:
@@ -60,7 +70,8 @@ class Source:
         if _JSON_LINES.match(self.text):
             return [_parse_line(*line) for line in enumerate(self.text.split("\n"), 1) if line[1].strip()]
         data = parse_json(self.text)
-        if isinstance(data, dict) and isinstance(data.get("documents"), list):
+        # Azure's result has `documents` too, beside its pages.
+        if isinstance(data, dict) and isinstance(data.get("documents"), list) and "pages" not in data:
             return data["documents"]
         return data if isinstance(data, list) else [] if data is None else [data]
 

@@ -3,6 +3,7 @@ import io
 import json
 from dataclasses import replace
 
+import numpy as np
 import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
@@ -10,20 +11,9 @@ from hypothesis import strategies as st
 import jaxlink
 from jaxlink import Entity, Form, JaxlinkError, Link, Word
 from jaxlink.io.formats.table import WRITERS
+from tests.io import engines
+from tests.io.engines import WORDS, quad
 from tests.making import SMALL, ends, save_json
-
-WORDS = [
-    ("Größe:", (10, 20, 60, 32)),
-    ('3/4"', (80, 20, 110, 32)),
-    ("NA", (10, 50, 30, 62)),
-    ('"007"', (80, 50, 110, 62)),
-]
-
-
-def quad(box, start=0):
-    left, top, right, bottom = box
-    points = [[left, top], [right, top], [right, bottom], [left, bottom]]
-    return points[start:] + points[:start]
 
 
 def dumps(data):
@@ -81,7 +71,7 @@ FILES = {
         + "1\t1\t0\t0\t0\t0\t0\t0\t200\t100\t-1\t\n5\t1\t9\t1\t1\t1\t0\t0\t5\t5\t95\t \n"
         + "".join(f"5\t1\t1\t1\t{b[1]}\t1\t{b[0]}\t{b[1]}\t{b[2] - b[0]}\t12\t95\t{t}\n" for t, b in WORDS),
     ),
-}
+} | {name: ("words", text if isinstance(text, str) else dumps(text)) for name, text in engines.files(WORDS).items()}
 
 
 @pytest.mark.parametrize(("encoding", "newline"), [("utf-8", "\n"), ("utf-8-sig", "\r\n"), ("utf-16", "\r\n")])
@@ -90,7 +80,9 @@ def test_every_format_gives_the_same_page_however_it_is_saved(tmp_path, name, en
     level, content = FILES[name]
     (tmp_path / "my Größe.DAT").write_text(content + "\n", encoding=encoding, newline=newline)
     (form,) = jaxlink.read(tmp_path / "my Größe.DAT")
-    assert [(word.text, word.box) for word in form.given("words").words] == WORDS
+    words = form.given("words").words
+    scale = np.tile(np.divide(engines.SIZE, form.size), 2) if "textract" in name else 1  # It has no unit.
+    assert [(word.text, tuple(np.multiply(word.box, scale).round(1))) for word in words] == WORDS
     assert (form.level, form.angle) == (level, 0)
     assert ends(form) == ({(0, 3)} if name in ("funsd", "xfund", "paddle kie") else set())
 
@@ -103,7 +95,21 @@ def test_every_format_names_a_truncated_file(tmp_path, name):
 
 
 @pytest.mark.parametrize(
-    "content", ["null", "[]", '{"form": []}', '{"Blocks": []}', '{"rec_texts": [], "rec_polys": []}', TSV_HEADER]
+    "content",
+    [
+        "null",
+        "[]",
+        "[null]",
+        "[[]]",
+        '{"responses": [{}]}',
+        '{"ExpenseDocuments": []}',
+        engines.hocr([]),
+        engines.alto([]),
+        '{"form": []}',
+        '{"Blocks": []}',
+        '{"rec_texts": [], "rec_polys": []}',
+        TSV_HEADER,
+    ],
 )
 def test_a_blank_page(tmp_path, content):
     (tmp_path / "blank").write_text(content)

@@ -34,7 +34,7 @@ class Picture(Record):
     height: Number | None = None
 
     def describe(self, form: Form) -> Form:
-        return replace(form, name=self.fname, size=(self.width, self.height) if self.width and self.height else None)
+        return replace(form, name=self.fname, size=schema.size(self.width, self.height))
 
 
 class _Document(Record):

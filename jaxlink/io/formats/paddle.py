@@ -1,4 +1,4 @@
-"""PaddleOCR's label files (KIE, PPOCRLabel, labelling output), and the JSON of PaddleOCR 3 and RapidOCR."""
+"""PaddleOCR's label files, and the JSON of PaddleOCR 3, PP-StructureV3 and RapidOCR."""
 
 import re
 from dataclasses import replace
@@ -14,12 +14,14 @@ from jaxlink.document.form import Entity, Form, Id, Word
 from jaxlink.errors import JaxlinkError, blaming, gathered
 from jaxlink.io import confidence
 from jaxlink.io.confidence import Share
-from jaxlink.io.formats import schema
-from jaxlink.io.formats.schema import Count, Record, Shape, Text
+from jaxlink.io.formats import schema, services
+from jaxlink.io.formats.schema import Count, Number, Record, Shape, Text
 from jaxlink.io.source import Pages, Source
 from jaxlink.system.storage import parse_json
 
 _LABEL_LINE = re.compile(r'\s*[^\t\n{"]+\t\s*[\[{]')
+_WRAPPERS = ("res", "result", "ocr_results", "layout_parsing_results", "pruned_result")
+"""That of a saved result, and those of PaddleX's service."""
 
 
 class _Row(Record):
@@ -45,6 +47,9 @@ class _Recognised(Record):
     rec_polys: list[Shape] = Field(validation_alias=AliasChoices("rec_polys", "rec_boxes"))
     rec_scores: list[Share] | None = None
     page_index: Count | None = None
+    width: Number | None = None
+    height: Number | None = None
+    """Of the page once it is upright. Only PP-StructureV3 gives them."""
     doc_preprocessor_res: _Preprocessing | None = None
     textline_orientation_angles: list[int] | None = None
     """1 for each line that PaddleOCR read upside down."""
@@ -97,31 +102,43 @@ def parse_rows(data: Any) -> Form:
     return Form(tuple(entities), links, tuple(words), angle=angle)
 
 
-def parse_recognised(data: Any) -> Form:
+def recognises_results(source: Source) -> bool:
+    return source.has("res") or services.has(services.first(source.records, *_WRAPPERS), "rec_texts", "overall_ocr_res")
+
+
+def read_results(source: Source) -> Pages:
+    return gathered(partial(_parse_result, data) for data in services.unwrapped(source.records, *_WRAPPERS))
+
+
+def _parse_result(data: Any) -> Form:
     """PaddleOCR 3's result. Its texts go with `rec_polys`; `dt_polys` also holds the boxes that were not read."""
-    page = _Recognised.model_validate(data.get("res", data) if isinstance(data, dict) else data)
+    if isinstance(inner := services.member(data, "overall_ocr_res"), dict):  # PP-StructureV3 turns the page itself.
+        data = inner | data
+    page = _Recognised.model_validate(data)
     if len(page.rec_texts) != len(page.rec_polys):
         raise JaxlinkError(f"has {len(page.rec_texts)} rec_texts but {len(page.rec_polys)} rec_polys")
     scores = page.rec_scores if page.rec_scores and len(page.rec_scores) == len(page.rec_texts) else repeat(None)
-    words = list(map(_word, page.rec_texts, page.rec_polys, scores))
+    words = [word for word in map(_word, page.rec_texts, page.rec_polys, scores) if word.text.strip()]
+    size = schema.size(page.width, page.height)
     angle, turned = schema.angle(page.rec_texts, page.rec_polys), page.turned()
     if turned is None:
         angle = angle + 180 * page.is_flipped()
     else:
-        words, angle = _turn_back(words, turned), turned + round((angle + 45) % 90 - 45, 2)
-    return Form(words=tuple(words), angle=angle, page=(page.page_index or 0) + 1)
+        words, angle = _turn_back(words, turned, size), turned + round((angle + 45) % 90 - 45, 2)
+        size = size[::-1] if size and turned % 180 else size
+    return Form(words=tuple(words), size=size, angle=angle, page=(page.page_index or 0) + 1)
 
 
 def _word(text: str, shape: schema.Polygon, score: float | None) -> Word:
     return Word(text, schema.box(shape), confidence=None if score is None else confidence.of_line(text, score))
 
 
-def _turn_back(words: list[Word], angle: int) -> list[Word]:
-    """The words on the page as it was scanned. The file lacks its size, so opposite margins are taken to be equal."""
+def _turn_back(words: list[Word], angle: int, size: tuple[float, float] | None) -> list[Word]:
+    """The words on the page as it was scanned. Without its size, opposite margins are taken to be equal."""
     if not words or not angle:
         return words
     boxes = geometry.as_array(word.box for word in words)
-    width, height = boxes[:, :2].min(axis=0) + boxes[:, 2:].max(axis=0)
+    width, height = size or boxes[:, :2].min(axis=0) + boxes[:, 2:].max(axis=0)
     corner = geometry.turned(np.array([[0, 0, width, height]]), angle)[0, :2]
     moved = geometry.turned(boxes, angle) - np.tile(corner, 2)
     return [replace(word, box=tuple(box)) for word, box in zip(words, moved.tolist(), strict=True)]

@@ -1,5 +1,6 @@
 """What the JSON formats share: numbers, boxes, ids and links."""
 
+import base64
 import json
 import math
 from collections.abc import Iterable, Sequence
@@ -12,7 +13,7 @@ from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Fie
 from jaxlink.document import geometry
 from jaxlink.document.form import Box, Entity, Id, Link, free_ids
 from jaxlink.document.tokens import character_width
-from jaxlink.errors import printable
+from jaxlink.errors import JaxlinkError, printable
 
 _LARGEST = 10**12
 _EMS_OF_A_LINE = 1.5
@@ -55,6 +56,22 @@ class Record(BaseModel):
 
 def box(shape: Polygon) -> Box:
     return geometry.polygon_box(shape)
+
+
+def size(width: float | None, height: float | None) -> tuple[float, float] | None:
+    return (width, height) if width and height and min(width, height) > 0 else None
+
+
+def embedded(address: str) -> bytes | None:
+    """The image in a data URL. No other address is followed."""
+    return decoded(address.partition(",")[2]) if address.startswith("data:image") else None
+
+
+def decoded(image: str) -> bytes | None:
+    try:
+        return base64.b64decode(image) or None
+    except ValueError as error:
+        raise JaxlinkError("its image is damaged") from error
 
 
 def _long_side(shape: Polygon) -> tuple[float, float] | None:

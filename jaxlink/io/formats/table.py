@@ -11,9 +11,25 @@ from PIL.Image import Image
 from jaxlink.document.form import Form
 from jaxlink.errors import JaxlinkError, gathered
 from jaxlink.io import image, ocr
-from jaxlink.io.formats import containers, funsd, native, paddle, sibr, tesseract, textract, xlsx
+from jaxlink.io.formats import (
+    alto,
+    azure,
+    containers,
+    docling,
+    funsd,
+    hocr,
+    lists,
+    native,
+    paddle,
+    sibr,
+    tesseract,
+    textract,
+    xlsx,
+)
+from jaxlink.io.formats.google import document_ai, vision
 from jaxlink.io.formats.label_studio import export, tasks
 from jaxlink.io.formats.schema import json_line
+from jaxlink.io.formats.textract import expenses
 from jaxlink.io.options import OutputFormat
 from jaxlink.io.pdf import reader as pdf
 from jaxlink.io.source import Pages, Source
@@ -55,15 +71,26 @@ class Writer(NamedTuple):
         return (self.opening + self.between.join(pages) + self.closing).encode(self.encoding, "backslashreplace")
 
 
+def _results(name: str, recognises: Callable[[Source], bool], read: Callable[[Source], Pages]) -> Reader:
+    """A format whose files may list several results. If their pages' numbers repeat, they are counted through."""
+
+    def numbered(source: Source) -> Pages:
+        pages = list(read(source))
+        forms = [page for page in pages if isinstance(page, Form)]
+        if len({(form.source, form.name, form.page) for form in forms}) == len(forms):
+            return pages
+        return [replace(page, page=number) if isinstance(page, Form) else page for number, page in enumerate(pages, 1)]
+
+    return Reader(name, recognises, numbered)
+
+
 def _page_per_record(name: str, parse: Callable[[Any], Form], *keys: str) -> Reader:
     """A JSON format whose records are pages, known by any of their `keys`."""
 
     def read(source: Source) -> Pages:
-        forms = gathered(partial(parse, record) for record in source.records)
-        unnumbered = len({(form.source, form.name, form.page) for form in forms}) < len(forms)
-        return [replace(form, page=page) for page, form in enumerate(forms, 1)] if unnumbered else forms
+        return gathered(partial(parse, record) for record in source.records)
 
-    return Reader(name, lambda source: source.has(*keys), read)
+    return _results(name, lambda source: source.has(*keys), read)
 
 
 CONTAINER = Reader("", containers.recognises, containers.refuse)
@@ -74,17 +101,25 @@ PICTURES = (
 READERS = (
     CONTAINER,
     *PICTURES,
+    Reader("hOCR", hocr.recognises, hocr.read),
+    Reader("ALTO", alto.recognises, alto.read),
     Reader("Tesseract TSV", tesseract.recognises, tesseract.read),
     Reader("PaddleOCR labels", paddle.recognises_labels, paddle.read_labels),
     Reader("Label Studio JSON", export.recognises, export.read),
     Reader("RapidOCR JSON", paddle.recognises_rows, paddle.read_rows),
+    Reader("Textract JSON", expenses.recognises, expenses.read),
     Reader("Textract JSON", textract.recognises, textract.read),
     _page_per_record("FUNSD", funsd.parse, "form"),
+    _results("Azure Document Intelligence JSON", azure.recognises, azure.read),
+    _results("docling JSON", docling.recognises, docling.read),
+    _results("Google Vision JSON", vision.recognises, vision.read),
+    _results("Google Document AI JSON", document_ai.recognises, document_ai.read),
     _page_per_record("XFUND", funsd.parse_xfund, "document"),
-    _page_per_record("PaddleOCR JSON", paddle.parse_recognised, "rec_texts", "res"),
+    _results("PaddleOCR JSON", paddle.recognises_results, paddle.read_results),
     _page_per_record("PaddleOCR JSON", paddle.parse_rows, "ocr_info"),
     _page_per_record("SIBR", sibr.parse_revised, "relations", "img"),
     _page_per_record("jaxlink's JSON", native.parse, "entities"),
+    Reader("EasyOCR JSON", lists.recognises, lists.read),
 )
 WRITERS: dict[OutputFormat, Writer] = {
     "json": Writer(".jsonl", lambda form: json_line(native.dump(form))),

@@ -6,13 +6,11 @@ from collections import defaultdict
 from collections.abc import Iterator
 from itertools import groupby
 
-import numpy as np
-
-from jaxlink.document import geometry
 from jaxlink.document.form import Form, Word
 from jaxlink.errors import JaxlinkError, blaming
 from jaxlink.io import confidence
 from jaxlink.io.confidence import Percentage
+from jaxlink.io.formats import runs
 from jaxlink.io.formats.schema import Count, Number, Record
 from jaxlink.io.source import Pages, Source
 
@@ -34,9 +32,6 @@ class _Row(Record):
     height: Number
     conf: Percentage = None
     text: str
-
-    def centre(self) -> np.ndarray:
-        return np.array([self.left + self.width / 2, self.top + self.height / 2])
 
     def word(self) -> Word:
         box = self.left, self.top, self.left + self.width, self.top + self.height
@@ -62,7 +57,11 @@ def read(source: Source) -> Pages:
         if len(sheets) > 1:
             raise JaxlinkError(f"has {len(sheets)} pages numbered {page}; keep each image's TSV in a file of its own")
         rows = [row for row in rows if row.level == _WORD and row.text.strip()]
-        yield Form(words=tuple(map(_Row.word, rows)), page=page, size=next(iter(sheets), None), angle=_angle(rows))
+        lines = [
+            list(map(_Row.word, line)) for _, line in groupby(rows, lambda r: (r.block_num, r.par_num, r.line_num))
+        ]
+        words = tuple(word for line in lines for word in line)
+        yield Form(words=words, page=page, size=next(iter(sheets), None), angle=runs.angle_of_lines(lines))
 
 
 def _rows(source: Source) -> Iterator[_Row]:
@@ -107,9 +106,3 @@ def _row(cells: dict[str, str]) -> _Row:
     if 0 < len(dotted) < len(box) and all(map(_THOUSANDS, dotted)):
         raise JaxlinkError(f"{dotted[0]} may hold a thousands separator; save the pixels as plain whole numbers")
     return _Row.model_validate(cells)
-
-
-def _angle(rows: list[_Row]) -> float:
-    """The page's angle, from the first word of each line to its last."""
-    lines = (list(line) for _, line in groupby(rows, lambda row: (row.block_num, row.par_num, row.line_num)))
-    return geometry.text_angle(np.array([line[-1].centre() - line[0].centre() for line in lines]).reshape(-1, 2))

@@ -1,6 +1,5 @@
 """Label Studio's JSON export, and the tasks that it imports, as forms."""
 
-import base64
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
@@ -16,7 +15,7 @@ from jaxlink.document.form import LABELS, Box, Entity, Form, Id, Link
 from jaxlink.errors import JaxlinkError, blaming, gathered
 from jaxlink.io.formats import native, schema
 from jaxlink.io.formats.label_studio import regions
-from jaxlink.io.formats.schema import Record
+from jaxlink.io.formats.schema import Record, embedded
 from jaxlink.io.source import Pages, Source
 
 PAGE = "jaxlink"
@@ -110,7 +109,7 @@ def _pages(number: int, data: Any) -> list[Form]:
         before = native.parse(task.data[PAGE]) if PAGE in task.data else Form(name=_name(task, number))
         frame = _Frame.model_validate(task.data.get(PAGE, {})).frame
         # A page without a picture was shown as its text set in type, which does not start at the page's corner.
-        before = before if frame and any(frame[:2]) else replace(before, image=_embedded(_shown(task)))
+        before = before if frame and any(frame[:2]) else replace(before, image=embedded(_shown(task)))
         items = {result.id: result.item_index or 0 for result in annotation.result if _has_shape(result)}
         results, first = defaultdict(list), min(items.values(), default=0)
         for result in annotation.result:
@@ -127,13 +126,6 @@ def _shown(task: _Task) -> str:
 def _name(task: _Task, number: int) -> str:
     address = "" if _shown(task).startswith("data:") else _shown(task)
     return unquote(address.split("?d=")[-1].split("?")[0]) or f"task-{task.id or number}"
-
-
-def _embedded(address: str) -> bytes | None:
-    try:
-        return base64.b64decode(address.partition(",")[2]) if address.startswith("data:image") else None
-    except ValueError as error:
-        raise JaxlinkError("its image is damaged") from error
 
 
 def _annotated(before: Form, frame: Box | None, results: list[_Result]) -> Form:

@@ -21,10 +21,10 @@ def parse(blocks: list[Block], page: int) -> Form:
     by_id = {block.Id: block for block in blocks}
     printed = [block for block in blocks if block.BlockType in _PRINTED]
     size = _size(printed)
-    words = {block.Id: _word(block, size) for block in printed}
+    words = {block.Id: word(block, size) for block in printed}
     sets = {block.Id: _printed_in(block, by_id) for block in blocks if block.BlockType == "KEY_VALUE_SET"}
     filled = enumerate(id for id, own in sets.items() if own)
-    entities = {id: _entity(number, by_id[id], tuple(words[word] for word in sets[id])) for number, id in filled}
+    entities = {id: _entity(number, by_id[id], tuple(words[own] for own in sets[id])) for number, id in filled}
     ends = [(key, value) for key in entities for value in by_id[key].related("VALUE") if value in entities]
     links = tuple(Link(entities[key].id, entities[value].id) for key, value in ends)
     used = {id for own in sets.values() for id in own}
@@ -56,7 +56,7 @@ def _size(words: list[Block]) -> tuple[float, float]:
     return round(HEIGHT * float(np.median(aspects or [0.77]))) or 1, HEIGHT
 
 
-def _word(block: Block, size: tuple[float, float]) -> Word:
+def word(block: Block, size: tuple[float, float]) -> Word:
     tick = TICKED if block.SelectionStatus == "SELECTED" else UNTICKED
     text = tick if block.BlockType == "SELECTION_ELEMENT" else block.text
     box = geometry.polygon_box((block.corners() * size).round(2).tolist())

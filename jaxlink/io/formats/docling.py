@@ -1,0 +1,203 @@
+"""docling's `DoclingDocument`. It has boxes for paragraphs and cells, so those of their lines are estimates."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import Any, Literal
+
+from jaxlink.document import ticks
+from jaxlink.document.form import Box, Form, Word
+from jaxlink.errors import JaxlinkError
+from jaxlink.io.formats import pairing, runs, schema, services
+from jaxlink.io.formats.schema import Count, Number, Text
+from jaxlink.io.formats.services import Message
+from jaxlink.io.source import Pages, Source
+
+_WRAPPERS = ("document", "json_content")
+"""Those of docling-serve."""
+_TICKS = {"checkbox_selected": ticks.TICKED, "checkbox_unselected": ticks.UNTICKED}
+_SIGN = re.compile(rf"\s*([{ticks.MARKS}{ticks.EMPTY_BOXES}]|\[[ xX]?\])")
+
+
+class _Box(Message):
+    l: Number  # noqa: E741
+    t: Number
+    r: Number
+    b: Number
+    coord_origin: Literal["TOPLEFT", "BOTTOMLEFT"] = "TOPLEFT"
+
+
+class _Place(Message):
+    page_no: Count
+    bbox: _Box
+    charspan: tuple[int, int] = (0, 0)
+
+
+class _Formatting(Message):
+    bold: bool = False
+
+
+class _Text(Message):
+    text: Text = ""
+    orig: Text = ""
+    label: str = ""
+    prov: list[_Place] = []
+    formatting: _Formatting | None = None
+    parent: dict[str, str] = {}
+
+    def printed(self) -> str:
+        """`orig` still has a list item's number."""
+        return self.orig if self.orig.endswith(self.text) else self.text
+
+
+class _Cell(Message):
+    text: Text = ""
+    bbox: _Box | None = None
+    ref: Any = None
+    """Such a cell's content is among the document's texts."""
+
+
+class _Cells(Message):
+    table_cells: list[_Cell] = []
+
+
+class _Table(Message):
+    prov: list[_Place] = []
+    data: _Cells
+
+
+class _Node(Message):
+    cell_id: int
+    text: Text = ""
+    label: str = ""
+    prov: _Place | None = None
+
+
+class _Edge(Message):
+    label: str
+    source_cell_id: int
+    target_cell_id: int
+
+
+class _Graph(Message):
+    cells: list[_Node] = []
+    links: list[_Edge] = []
+
+
+class _Region(Message):
+    graph: _Graph = _Graph.model_construct()
+
+
+class _Size(Message):
+    width: Number
+    height: Number
+
+
+class _Image(Message):
+    uri: str = ""
+
+
+class _Page(Message):
+    size: _Size
+    image: _Image = _Image.model_construct()
+
+
+class _Document(Message):
+    texts: list[_Text] = []
+    tables: list[_Table] = []
+    key_value_items: list[_Region] = []
+    form_items: list[_Region] = []
+    pages: dict[Count, _Page] = {}
+
+    def box(self, box: _Box, page: int) -> Box:
+        if page not in self.pages:
+            raise JaxlinkError(f"has text on page {page}, which is not among its pages")
+        height = self.pages[page].size.height
+        top, bottom = (height - box.t, height - box.b) if box.coord_origin == "BOTTOMLEFT" else (box.t, box.b)
+        return schema.box([(round(box.l, 3), round(top, 3)), (round(box.r, 3), round(bottom, 3))])
+
+
+def recognises(source: Source) -> bool:
+    return services.member(services.first(source.records, *_WRAPPERS), "schema_name") == "DoclingDocument"
+
+
+def read(source: Source) -> Pages:
+    for document in map(_Document.model_validate, services.unwrapped(source.records, *_WRAPPERS)):
+        words, pairs = defaultdict[int, list[Word]](list), defaultdict[int, list[pairing.Pair]](list)
+        for number, lines, pair in _contents(document):
+            words[number] += lines
+            pairs[number] += [pair] if pair else []
+        for number, pair in (*_linked(document), *_fields(document)):
+            pairs[number].append(pair)
+        if not words and not pairs and (document.texts or document.tables or not document.pages):
+            raise JaxlinkError("this docling document has no boxes; only those made of PDFs and images do")
+        for number, page in sorted(document.pages.items()):
+            size, image = schema.size(page.size.width, page.size.height), schema.embedded(page.image.uri)
+            yield pairing.paired(Form(words=tuple(words[number]), page=number, size=size, image=image), pairs[number])
+
+
+def _contents(document: _Document) -> Iterator[tuple[int, list[Word], pairing.Pair | None]]:
+    """The page and the lines of each text and cell, and the pair that a tick box makes with its option."""
+    knows_weights = any(item.formatting for item in document.texts)
+    for item in document.texts:
+        bold = bool(item.formatting and item.formatting.bold) if knows_weights else None
+        for place in item.prov:
+            text = item.printed()[slice(*place.charspan)] if len(item.prov) > 1 else item.printed()
+            lines = [replace(line, bold=bold) for line in runs.wrapped(text, document.box(place.bbox, place.page_no))]
+            if item.label in _TICKS and place is item.prov[0]:
+                yield place.page_no, *_option(_TICKS[item.label], lines, document.box(place.bbox, place.page_no))
+            else:
+                yield place.page_no, lines, None
+    for table in (table for table in document.tables if table.prov):
+        page = table.prov[0].page_no
+        for cell in table.data.table_cells:
+            if cell.bbox and not cell.ref:
+                yield page, runs.wrapped(cell.text, document.box(cell.bbox, page)), None
+
+
+def _option(tick: str, lines: list[Word], box: Box) -> tuple[list[Word], pairing.Pair | None]:
+    """docling gives the option's text. The tick box is the sign that starts it, or is taken to stand before it."""
+    sign = _SIGN.match(lines[0].text) if lines else None
+    if not lines or (sign and len(lines) == 1 and sign.end() == len(lines[0].text)):
+        return [Word(tick, box)], None
+    left, top, right, bottom = lines[0].box
+    side = bottom - top
+    if sign:
+        left = min(left + 1.4 * side, (left + right) / 2)
+        lines = [
+            replace(lines[0], text=lines[0].text[sign.end() :].strip(), box=(left, top, right, bottom)),
+            *lines[1:],
+        ]
+    mark = Word(tick, (left - 1.4 * side, top, left - 0.4 * side, bottom))
+    return [mark, *lines], (Word("\n".join(line.text for line in lines), box), mark)
+
+
+def _part(document: _Document, text: str, place: _Place) -> Word:
+    return Word(text, document.box(place.bbox, place.page_no))
+
+
+def _linked(document: _Document) -> Iterator[tuple[int, pairing.Pair]]:
+    """The pairs of the key-value regions' graphs."""
+    for graph in (region.graph for region in document.key_value_items + document.form_items):
+        parts = {c.cell_id: (c.prov.page_no, _part(document, c.text, c.prov)) for c in graph.cells if c.prov}
+        for cell in graph.cells:
+            if cell.prov and cell.label in ("key", "value"):
+                page, part = parts[cell.cell_id]
+                yield page, (part, None) if cell.label == "key" else (None, part)
+        for link in graph.links:
+            ends = [parts.get(link.source_cell_id), parts.get(link.target_cell_id)]
+            key, value = ends[::-1] if link.label == "to_key" else ends
+            if link.label in ("to_key", "to_value") and key and value and key[0] == value[0]:
+                yield key[0], (key[1], value[1])
+
+
+def _fields(document: _Document) -> Iterator[tuple[int, pairing.Pair]]:
+    """The pairs of newer versions, in which a field's key and values are texts with one parent."""
+    keys: dict[tuple[object, ...], Word] = {}
+    for label in ("field_key", "field_value"):
+        for item in (item for item in document.texts if item.label == label and item.prov):
+            page, part = item.prov[0].page_no, _part(document, item.printed(), item.prov[0])
+            if label == "field_key":
+                keys[page, *item.parent.values()] = part
+            yield page, (keys.get((page, *item.parent.values())), part if label == "field_value" else None)
