@@ -16,7 +16,7 @@ from jaxlink import Form
 from jaxlink.io import ocr
 
 _SEED = 7
-"""Nothing was tuned or calibrated on these pages."""
+"""Not that of the calibration."""
 _BINS = (0.5, 0.9, 0.99)
 
 

@@ -19,9 +19,7 @@ _AREA, _LEAST_SCALE = 1.6e6, 0.63
 _QUICK, _NATURAL, _WIDE = (0.7, 0.15), (1.0, 0.25), (1.3, 0.25)
 """How a line is stretched, and its margin in heights of its letters. The quick reading is nearly always enough."""
 _DOUBT = 0.7
-"""A line may be read again if the chance of one of its characters is less."""
-_CROWDED = 0.45
-"""With more characters to a frame, the doubt may come from squeezing."""
+"""A line is read again if the chance of one of its characters is less."""
 _FOREIGN = 0.4
 """Accents and other scripts show best in a wide line. This share of its frames must look foreign."""
 _LONE, _SURE = 3, 0.8
@@ -69,7 +67,7 @@ class Engine:
             return line
         if re.search(r"[^\W\x00-\x7f]", "".join(characters.texts)) or scripts.foreignness([line])[0].mean() > _FOREIGN:
             return read(*_WIDE)[0]
-        return read(*_NATURAL)[0] if len(characters.texts) > _CROWDED * len(line.features) else line
+        return read(*_NATURAL)[0]
 
 
 def _canvas(image: Image.Image) -> Pixels:

@@ -1,5 +1,6 @@
 """The words of a line, from its characters and its ink."""
 
+import re
 from itertools import pairwise
 
 import numpy as np
@@ -15,6 +16,8 @@ _WIDE_GAP = 0.7
 """In heights of the letters. A gap of this width is a space, whatever the recogniser says."""
 _GAP, _HINT = 0.3, 0.05
 """A gap of this width is a space if the recogniser gives it this probability."""
+_SEPARATOR = re.compile(r"(?<=\d)[.,:](?=\d)")
+"""In type of one width, such a gap also follows the separators within a figure."""
 _REACH = 0.8
 """How far a character's ink may be from where the recogniser puts its middle."""
 
@@ -26,7 +29,9 @@ def split(characters: Characters, ink: Ink) -> list[Span]:
     places = characters.places * width
     gaps = _gaps(places, ink)
     blank = (gaps[:-1, 1] - gaps[:-1, 0]) / ink.height
-    spaced = (characters.spaces == 1) | (blank >= np.where(characters.spaces >= _HINT, _GAP, _WIDE_GAP))
+    hinted = characters.spaces >= _HINT
+    hinted[[mark.end() for mark in _SEPARATOR.finditer("".join(characters.texts))]] = False
+    spaced = (characters.spaces == 1) | (blank >= np.where(hinted, _GAP, _WIDE_GAP))
     leading = leaders.among(characters.texts, places / ink.height, width / ink.height)
     spaced[1:] |= leading[1:] != leading[:-1]
     words = []

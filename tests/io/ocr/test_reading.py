@@ -9,7 +9,7 @@ from jaxlink.io.ocr import recognition, words
 from jaxlink.io.ocr.ink import Ink
 from tests.io.ocr.pages import WATERMARKS, font, invoice, watermarked
 
-ALPHABET = ["", "a", "b", ".", " "]
+ALPHABET = ["", "a", "b", "1", ".", " "]
 
 
 def frames(*rows):
@@ -98,6 +98,11 @@ def test_a_wide_gap_is_a_space_and_a_narrow_one_needs_a_hint():
 
     assert split(["", ""], "#  #") == split([{"": 0.8, " ": 0.2}], "# #") == split([" "], "###") == ["a", "b"]
     assert split([""], "# #") == ["ab"]
+
+
+def test_a_hint_does_not_part_a_figure():
+    characters = frames("1", "", ".", {"": 0.6, " ": 0.4}, "1")
+    assert [word.text for word in words.split(characters, ink("# # #"))] == ["1.1"]
 
 
 @settings(derandomize=True, deadline=None)
