@@ -10,6 +10,7 @@ from jaxlink.cli.check import check
 from jaxlink.cli.evaluate import evaluate
 from jaxlink.cli.extract import extract
 from jaxlink.cli.predict import convert, predict
+from jaxlink.cli.serve import serve
 from jaxlink.cli.train import train
 from jaxlink.system import live_code
 
@@ -53,7 +54,9 @@ def program(**commands: Callable[..., None]) -> typer.Typer:
     return made
 
 
-app = program(predict=predict, extract=extract, convert=convert, check=check, train=train, eval=evaluate, info=info)
+app = program(
+    predict=predict, extract=extract, convert=convert, check=check, train=train, eval=evaluate, info=info, serve=serve
+)
 
 
 def _show_version(wanted: bool) -> None:

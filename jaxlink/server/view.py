@@ -1,0 +1,67 @@
+"""A result as the page for people shows it: a picture of each page, and items that know their place on it."""
+
+import base64
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from typing import Any
+
+from jaxlink.document import geometry
+from jaxlink.document.form import Form
+from jaxlink.document.pairs import pairs, unlinked_values
+from jaxlink.document.tables import grids
+from jaxlink.document.ticks import is_tick_box
+from jaxlink.errors import JaxlinkError
+from jaxlink.inference.fields.record import Record
+from jaxlink.io import drawing
+from jaxlink.io.options import SheetFormat
+from jaxlink.io.table_lines import table_lines
+
+_DOUBTFUL = 0.8
+_PIXELS = 1600
+
+Item = dict[str, Any]
+
+
+def of(
+    forms: Sequence[Form],
+    record: Record | None,
+    missing: JaxlinkError | None,
+    files: Mapping[str, Mapping[SheetFormat, bytes]],
+) -> dict[str, Any]:
+    """The downloads come along, since the service keeps nothing to make them from later."""
+    return {
+        "pages": list(map(_page, forms)),
+        "record": record and record.json(),
+        "faults": missing.lines() if missing else [],
+        "files": {
+            name: {to: base64.b64encode(file).decode() for to, file in own.items()} for name, own in files.items()
+        },
+    }
+
+
+def _page(form: Form) -> dict[str, Any]:
+    canvas, items = drawing.canvas(form, _PIXELS), list(_items(form))
+    return {
+        "number": form.page,
+        "name": form.name,
+        "picture": canvas.data_url(),
+        "frame": canvas.frame,
+        "doubtful": sorted((item for item in items if item["score"] < _DOUBTFUL), key=lambda item: item["score"]),
+        "sure": [item for item in items if item["score"] >= _DOUBTFUL],
+    }
+
+
+def _items(form: Form) -> Iterator[Item]:
+    """What is in a table is left out of the pairs, as in a workbook."""
+    tabled = {cell.entity for table in form.tables or () for cell in table.cells}
+    inset = 0.25 * geometry.unit(geometry.as_array(form.boxes()))
+    for pair in pairs(form):
+        if (pair.key_id if pair.value_id is None else pair.value_id) not in tabled:
+            kind = "tick" if is_tick_box(pair.value or "") else "pair"
+            ends = drawing.arrow_ends(pair.key_box, pair.value_box, inset) if pair.value_box else ()
+            yield pair._asdict() | {"kind": kind, "arrow": [end.tolist() for end in ends]}
+    for entity in unlinked_values(form):
+        if entity.id not in tabled:
+            yield {"kind": "unlinked", "value": entity.text, "value_box": entity.box, "score": entity.score}
+    for table, grid in zip(form.tables or (), grids(form), strict=True):
+        yield grid._asdict() | {"kind": "table", "lines": table_lines(replace(form, tables=(table,)))}
