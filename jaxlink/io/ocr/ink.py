@@ -50,7 +50,7 @@ def find(crop: Pixels) -> Ink:
     top, bottom = int(tops[own].min(initial=height)), int(bottoms[own].max(initial=0))
     if bottom - top < _LEAST_HEIGHT * height:
         top, bottom = 0, height
-    return Ink(top, bottom, marks[top:bottom].any(axis=0))
+    return Ink(top, bottom, marks[top:bottom].max(axis=0) > 0)
 
 
 def strokes(crop: Pixels) -> UInt8[np.ndarray, "height width"]:

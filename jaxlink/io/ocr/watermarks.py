@@ -68,7 +68,7 @@ def _greys(crop: Pixels) -> Float[np.ndarray, "3"]:
     """Those of the paper, of most of the ink and of the darkest ink."""
     grey = cv2.cvtColor(crop, cv2.COLOR_RGB2GRAY)
     counts = np.cumsum(cv2.calcHist([grey], [0], None, [256], [0, 256]))
-    paper = np.searchsorted(counts, 0.9 * grey.size)
+    paper = int(np.searchsorted(counts, 0.9 * grey.size))
     inked = counts[max(0, paper - _NOISE)]
     return np.array([paper, *np.searchsorted(counts, (0.3 * inked, 0.01 * inked))], float)
 
