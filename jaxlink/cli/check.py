@@ -9,7 +9,10 @@ from jaxlink.cli import console, options
 
 @console.command
 def check(
-    data: Annotated[list[str], typer.Argument(help="Paths or named sets. Give a test set too, to compare the two.")],
+    data: Annotated[
+        list[str],
+        typer.Argument(help="Paths or named sets. Give a test set too, to compare the two.", parser=options.dataset),
+    ],
     data_dir: options.DataDir = None,
     config: options.ConfigFile = None,
     settings: options.Settings = None,

@@ -9,6 +9,10 @@ from jaxlink.document.form import Given
 from jaxlink.io.options import STDIN, OutputFormat
 
 
+def dataset(argument: str) -> str:
+    return str(STDIN) if argument == "-" else argument
+
+
 def path(argument: str) -> Path:
     """`-` is standard input, and `./-` a file. Typer's own type would refuse a batch for one unreadable file."""
     return STDIN if argument == "-" else Path(argument)
@@ -16,7 +20,9 @@ def path(argument: str) -> Path:
 
 Datasets = Annotated[
     list[str],
-    Option("--dataset", help="funsd, xfund-<language>, sibr, synthetic, or a path. It can be repeated."),
+    Option(
+        "--dataset", help="funsd, xfund-<language>, sibr, synthetic, or a path. It can be repeated.", parser=dataset
+    ),
 ]
 DataDir = Annotated[Path | None, Option(help="Where the named sets are. Default: $JAXLINK_DATA, else the cache.")]
 ConfigFile = Annotated[Path | None, Option("--config", help="A TOML file of settings.")]

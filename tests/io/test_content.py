@@ -158,6 +158,13 @@ def test_a_dash_is_standard_input(cli):
     assert json.loads(cli("convert", "./-", "--to", "json").stdout)["links"]
 
 
+@pytest.mark.parametrize("command", ["eval --dataset a --predictions -", "eval --dataset - --predictions a"])
+def test_eval_takes_a_dash(cli, command):
+    jaxlink.write(jaxlink.read(CONTENTS["funsd"], name="page.png"), "a")
+    result = CliRunner().invoke(app, command.split(), input=Path("a").read_bytes())
+    assert result.exit_code == 0 and "100" in result.stdout
+
+
 @pytest.mark.slow
 def test_each_redirected_file_is_a_document_of_its_own(cli):
     for kind in ("pdf", "funsd"):

@@ -48,12 +48,11 @@ def read(source: Source) -> Pages:
     if not pages:
         raise JaxlinkError("the ALTO file has no Page")
     for number, page in enumerate(pages, 1):
-        elements = list(page.iter("{*}TextLine"))
-        lines = [_words(line, styles, chance) for line in elements]
+        lines = [_words(line, styles, chance) for line in page.iter("{*}TextLine")]
         words = [word for line in lines for word in line]
         if not (styles or any(word.bold for word in words)):
             words = [replace(word, bold=None) for word in words]
-        angle = runs.angle_of_lines(lines, [-_attributes(line.getparent()).ROTATION for line in elements])
+        angle = runs.angle_of_lines(lines, [-_attributes(block).ROTATION for block in page.iter("{*}TextBlock")])
         own = _attributes(page)
         yield Form(
             words=runs.in_page_unit(words, point), page=number, size=schema.size(own.WIDTH, own.HEIGHT), angle=angle

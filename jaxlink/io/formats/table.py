@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable
 from dataclasses import replace
 from functools import partial
+from importlib import import_module
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -11,25 +12,9 @@ from PIL.Image import Image
 from jaxlink.document.form import Form
 from jaxlink.errors import JaxlinkError, gathered
 from jaxlink.io import image, ocr
-from jaxlink.io.formats import (
-    alto,
-    azure,
-    containers,
-    docling,
-    funsd,
-    hocr,
-    lists,
-    native,
-    paddle,
-    sibr,
-    tesseract,
-    textract,
-    xlsx,
-)
-from jaxlink.io.formats.google import document_ai, vision
+from jaxlink.io.formats import containers, funsd, native, paddle, sibr, tesseract, textract, xlsx
 from jaxlink.io.formats.label_studio import export, tasks
 from jaxlink.io.formats.schema import json_line
-from jaxlink.io.formats.textract import expenses
 from jaxlink.io.options import OutputFormat
 from jaxlink.io.pdf import reader as pdf
 from jaxlink.io.source import Pages, Source
@@ -84,6 +69,12 @@ def _results(name: str, recognises: Callable[[Source], bool], read: Callable[[So
     return Reader(name, recognises, numbered)
 
 
+def _module(name: str, module: str) -> Reader:
+    """A module with `recognises` and `read`. It is imported only for a file that no earlier format has recognised."""
+    load = partial(import_module, f"{__package__}.{module}")
+    return _results(name, lambda source: load().recognises(source), lambda source: load().read(source))
+
+
 def _page_per_record(name: str, parse: Callable[[Any], Form], *keys: str) -> Reader:
     """A JSON format whose records are pages, known by any of their `keys`."""
 
@@ -101,25 +92,25 @@ PICTURES = (
 READERS = (
     CONTAINER,
     *PICTURES,
-    Reader("hOCR", hocr.recognises, hocr.read),
-    Reader("ALTO", alto.recognises, alto.read),
+    _module("hOCR", "hocr"),
+    _module("ALTO", "alto"),
     Reader("Tesseract TSV", tesseract.recognises, tesseract.read),
     Reader("PaddleOCR labels", paddle.recognises_labels, paddle.read_labels),
     Reader("Label Studio JSON", export.recognises, export.read),
     Reader("RapidOCR JSON", paddle.recognises_rows, paddle.read_rows),
-    Reader("Textract JSON", expenses.recognises, expenses.read),
+    _module("Textract JSON", "textract.expenses"),
     Reader("Textract JSON", textract.recognises, textract.read),
     _page_per_record("FUNSD", funsd.parse, "form"),
-    _results("Azure Document Intelligence JSON", azure.recognises, azure.read),
-    _results("docling JSON", docling.recognises, docling.read),
-    _results("Google Vision JSON", vision.recognises, vision.read),
-    _results("Google Document AI JSON", document_ai.recognises, document_ai.read),
+    _module("Azure Document Intelligence JSON", "azure"),
+    _module("docling JSON", "docling"),
+    _module("Google Vision JSON", "google.vision"),
+    _module("Google Document AI JSON", "google.document_ai"),
     _page_per_record("XFUND", funsd.parse_xfund, "document"),
     _results("PaddleOCR JSON", paddle.recognises_results, paddle.read_results),
     _page_per_record("PaddleOCR JSON", paddle.parse_rows, "ocr_info"),
     _page_per_record("SIBR", sibr.parse_revised, "relations", "img"),
     _page_per_record("jaxlink's JSON", native.parse, "entities"),
-    Reader("EasyOCR JSON", lists.recognises, lists.read),
+    _module("EasyOCR JSON", "lists"),
 )
 WRITERS: dict[OutputFormat, Writer] = {
     "json": Writer(".jsonl", lambda form: json_line(native.dump(form))),

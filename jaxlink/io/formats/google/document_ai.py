@@ -126,7 +126,9 @@ def _form(page: _Page, number: int, text: str, start: int) -> Form:
     def word(layout: _Layout, shown: str | None = None, style: _Style | None = None) -> Word | None:
         outline, shown = layout.bounding_poly.outline(size), shown or text_of(layout).strip()
         em, bold = (max(style.pixel_font_size, 0), style.bold or style.font_weight >= _BOLD) if style else (0, None)
-        return Word(shown, schema.box(outline), em or None, bold, layout.confidence or None) if outline and shown else None
+        return (
+            Word(shown, schema.box(outline), em or None, bold, layout.confidence or None) if outline and shown else None
+        )
 
     def pieces() -> Iterator[tuple[Word, bool]]:
         for token in page.tokens or page.lines:
