@@ -15,7 +15,7 @@ from jaxlink.document import geometry
 from jaxlink.document.form import Entity, Form
 from jaxlink.document.geometry import Boxes
 from jaxlink.document.ticks import TICKED, UNTICKED, is_tick_box
-from jaxlink.io.graphics import ticks
+from jaxlink.io.graphics import rules, ticks
 from jaxlink.io.graphics.boxed import cut_out, look
 from jaxlink.io.graphics.tick_network import SIDE, STRIDE, Sightings, detect
 from jaxlink.io.pdf import fonts
@@ -96,6 +96,7 @@ def _between_pieces(pieces: Float[np.ndarray, "pieces 4"]) -> Boxes:
     """The spaces between two short level strokes of one length, for a box that is not a path of its own."""
     across, down = sides(pieces).T
     level = pieces[(across > np.maximum(down, _SIDES[0])) & (across <= _WIDEST)]
+    level = np.unique(level.round(1), axis=0)[: rules.MOST]
     starts = grown(level[:, [0, 1, 0, 1]], 0.6)
     upper, lower = overlaps(starts + (0, _SIDES[0], 0, _SIDES[1]), starts, 0)
     return np.hstack([level[upper, :2], level[lower, 2:]])[np.abs(level[upper, 2] - level[lower, 2]) < 1.2]

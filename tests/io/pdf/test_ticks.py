@@ -105,6 +105,10 @@ def test_a_page_without_likely_shapes_never_runs_the_network(tmp_path, monkeypat
     assert words(tmp_path, OPTIONS + "30 150 300 80 re S") == ["Cash", "Card"]
 
 
+def test_a_box_that_is_drawn_many_times_is_one(tmp_path):
+    assert words(tmp_path, OPTIONS + "100 200 10 10 re S " * 3000) == ["Cash", "Card", "☐"]
+
+
 def comb(value, x=100, y=200, width=16, style="cells"):
     lefts = [x + width * n for n in range(len(value))]
     frames = {
