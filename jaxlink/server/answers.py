@@ -8,7 +8,7 @@ from functools import lru_cache, partial
 from pathlib import Path
 
 from jaxlink.batch.records import RecordJob
-from jaxlink.document.form import Form
+from jaxlink.document.form import Entity, Form
 from jaxlink.errors import IncompleteError, JaxlinkError, blaming
 from jaxlink.inference.fields import writing
 from jaxlink.inference.fields.record import Record
@@ -39,11 +39,14 @@ def prepare(model: tuple[checkpoint.Card, checkpoint.Weights], limits: Limits) -
 
     runtime.tune_process()
     ocr.use_threads(max(1, cores() // limits.workers))
-    warm = partial(answer, Linker(*model).predict, limits.pages)
+    linker = Linker(*model)
+    warm = partial(answer, linker.predict, limits.pages)
     with suppress(JaxlinkError):  # The ocr extra is optional.
         ocr.rapid.engine()
-    with suppress(JaxlinkError):  # Not every model takes a PDF.
+    if linker.card.predicts_labels and "grouping" in linker.weights:
         warm(Task("json", example.NAME, example.pdf(), "invoice"))
+    else:  # This model takes no PDF.
+        linker.predict(Form((Entity(0, "Total", (0, 0, 30, 10), "question"),)))
     return warm
 
 

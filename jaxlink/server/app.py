@@ -2,7 +2,7 @@
 
 from importlib.metadata import version
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 import jinja2
 from fastapi import Depends, FastAPI, File, Form, Request, Response, UploadFile
@@ -26,11 +26,13 @@ from jaxlink.server.pool import Pool
 
 _PAGE = Path(__file__).parent / "page"
 
+# The OpenAPI page fills each field with its example or default, and makes one up where that is None.
 Upload = Annotated[UploadFile, File(description="An image, a PDF, OCR output or annotated pages.")]
 To = Annotated[SheetFormat, Form(description="The format of the answer.")]
-Languages = Annotated[list[str] | None, Form(description="The languages of a scan, for Tesseract to read.")]
+Languages = Annotated[tuple[str, ...], Form(description="The languages of a scan, for Tesseract to read.")]
 SchemaField = Annotated[
-    UploadFile | str, Form(alias="schema", description=f"{', '.join(built_in())}, or a TOML schema as a file or text.")
+    str | UploadFile,
+    Form(alias="schema", description=f"{', '.join(built_in())}, or TOML as a file or text.", examples=["invoice"]),
 ]
 
 
@@ -71,12 +73,12 @@ def _add_api(app: FastAPI, pool: Pool, access: Access, limits: Limits) -> None:
         request: Request,
         file: Upload,
         to: To = "json",
-        given: Annotated[Given | None, Form(description="What the model may see.")] = None,
+        given: Annotated[Literal["", Given], Form(description="What the model may see. Default: all.")] = "",
         min_score: Annotated[float, Form(ge=0, le=1, description="Drop the links that score less.")] = 0.0,
-        language: Languages = None,
+        language: Languages = (),
     ) -> Response:
         """A list of the pages that `jaxlink predict` writes, with their pairs and tables."""
-        task = Task(to, given=given, min_score=min_score, languages=tuple(language or ()))
+        task = Task(to, given=given or None, min_score=min_score, languages=language)
         return await _answer(pool, request, file, task)
 
     @app.post("/extract", responses=refusals, dependencies=token)
@@ -85,11 +87,11 @@ def _add_api(app: FastAPI, pool: Pool, access: Access, limits: Limits) -> None:
         file: Upload,
         wanted: SchemaField,
         to: To = "json",
-        locale: Annotated[str | None, Form(description="Such as en_US: it decides what a file leaves open.")] = None,
-        language: Languages = None,
+        locale: Annotated[str, Form(description="Such as en_US: it decides what a file leaves open.")] = "",
+        language: Languages = (),
     ) -> Response:
         """The record of named fields that `jaxlink extract` writes."""
-        task = Task(to, schema=await _schema(wanted), locale=locale, languages=tuple(language or ()))
+        task = Task(to, schema=await _schema(wanted), locale=locale or None, languages=language)
         return await _answer(pool, request, file, task)
 
     @app.get("/health", responses={503: {"model": Refusal, "description": "All the workers are being replaced."}})
@@ -116,9 +118,9 @@ def _add_pages(app: FastAPI, pool: Pool, access: Access, limits: Limits) -> None
         request: Request,
         file: Upload,
         wanted: Annotated[UploadFile | str | None, Form(alias="schema")] = None,
-        language: Languages = None,
+        language: Languages = (),
     ) -> Response:
-        task = Task("view", schema=await _schema(wanted) if wanted else None, languages=tuple(language or ()))
+        task = Task("view", schema=await _schema(wanted) if wanted else None, languages=language)
         return await _answer(pool, request, file, task)
 
 

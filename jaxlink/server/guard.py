@@ -44,6 +44,9 @@ class Guard:
             self._uploads += is_upload
             try:
                 await self._app(scope, exchange.receive, exchange.send)
+            except asyncio.CancelledError:  # Only a forced stop does this.
+                if not exchange.answered:
+                    await response(refusal(503, "the service was stopped"))(scope, exchange.receive, exchange.send)
             finally:
                 self._uploads -= is_upload
         await exchange.finish()
@@ -71,6 +74,7 @@ class _Exchange:
         self._receive, self._send, self._limits = receive, send, limits
         self._deadline = asyncio.get_running_loop().time() + limits.seconds
         self._size, self._arriving = 0, True
+        self.answered = False
 
     async def receive(self) -> Message:
         try:
@@ -86,6 +90,7 @@ class _Exchange:
 
     async def send(self, message: Message) -> None:
         if message["type"] == "http.response.start":
+            self.answered = True
             MutableHeaders(scope=message).update(_HEADERS | _STATUS_HEADERS.get(message["status"], {}))
             await self._send(message)
         else:

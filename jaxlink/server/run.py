@@ -52,9 +52,17 @@ async def _run(
                 listener.listen()
             note(f"Serving on http://{f'[{host}]' if ':' in host else host}:{port}")
             await server.serve([listener])
+            await _cancel(set(server.server_state.tasks))
     finally:
         await pool.stop()
     note("Stopped")
+
+
+async def _cancel(requests: set[asyncio.Task[None]]) -> None:
+    """Those that a second Ctrl-C has left. They end before their workers do, so that no file is blamed."""
+    for request in requests:
+        request.cancel()
+    await asyncio.gather(*requests, return_exceptions=True)
 
 
 def _config(pool: Pool, access: Access, limits: Limits) -> uvicorn.Config:

@@ -5,8 +5,10 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
+import numpy as np
+
 from jaxlink.document import geometry
-from jaxlink.document.form import Form
+from jaxlink.document.form import Box, Form
 from jaxlink.document.pairs import pairs, unlinked_values
 from jaxlink.document.tables import grids
 from jaxlink.document.ticks import is_tick_box
@@ -18,6 +20,8 @@ from jaxlink.io.table_lines import table_lines
 
 _DOUBTFUL = 0.8
 _PIXELS = 1600
+_MARGIN = 0.15
+"""Text heights between a text and its frame, so that neither the frame nor an arrow hides a letter."""
 
 Item = dict[str, Any]
 
@@ -54,14 +58,19 @@ def _page(form: Form) -> dict[str, Any]:
 def _items(form: Form) -> Iterator[Item]:
     """What is in a table is left out of the pairs, as in a workbook."""
     tabled = {cell.entity for table in form.tables or () for cell in table.cells}
-    inset = 0.25 * geometry.unit(geometry.as_array(form.boxes()))
+    margins = _MARGIN * geometry.unit(geometry.as_array(form.boxes())) * np.array((-1, -1, 1, 1))
+
+    def around(box: Box) -> Box:
+        return tuple((box + margins).tolist())
+
     for pair in pairs(form):
         if (pair.key_id if pair.value_id is None else pair.value_id) not in tabled:
+            shown = pair._replace(key_box=around(pair.key_box), value_box=pair.value_box and around(pair.value_box))
+            ends = drawing.arrow_ends(shown.key_box, shown.value_box, 0) if shown.value_box else ()
             kind = "tick" if is_tick_box(pair.value or "") else "pair"
-            ends = drawing.arrow_ends(pair.key_box, pair.value_box, inset) if pair.value_box else ()
-            yield pair._asdict() | {"kind": kind, "arrow": [end.tolist() for end in ends]}
+            yield shown._asdict() | {"kind": kind, "arrow": [end.tolist() for end in ends]}
     for entity in unlinked_values(form):
         if entity.id not in tabled:
-            yield {"kind": "unlinked", "value": entity.text, "value_box": entity.box, "score": entity.score}
+            yield {"kind": "unlinked", "value": entity.text, "value_box": around(entity.box), "score": entity.score}
     for table, grid in zip(form.tables or (), grids(form), strict=True):
         yield grid._asdict() | {"kind": "table", "lines": table_lines(replace(form, tables=(table,)))}

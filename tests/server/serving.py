@@ -1,11 +1,12 @@
 """Starting a service on loopback, and posting to it."""
 
 import os
+import sys
 import time
 
 from benchmarks.service import running, session
 from jaxlink.io.formats.table import WRITERS
-from tests.making import ROOT, SMALL
+from tests.making import SMALL
 from tests.server.standin import PROGRAM
 
 TOKEN = "a-token-for-the-tests"
@@ -13,7 +14,8 @@ SIGNED = {"Authorization": f"Bearer {TOKEN}"}
 
 
 def standing_in(*options, **env):
-    return running(*options, program=PROGRAM, env=os.environ | {"JAXLINK_TOKEN": TOKEN, "PYTHONPATH": str(ROOT)} | env)
+    own = {"JAXLINK_TOKEN": TOKEN, "PYTHONPATH": os.pathsep.join(sys.path)}
+    return running(*options, program=PROGRAM, env=os.environ | own | env)
 
 
 def content(*forms):

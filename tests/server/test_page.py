@@ -1,3 +1,4 @@
+import re
 from dataclasses import replace
 
 import pytest
@@ -21,6 +22,7 @@ FIRST = replace(
     links=(Link(4, 7), Link(7, 2), Link(9, 1, 0.6), Link(10, 11), Link(3, 12, 0.3)),
 )
 DOCUMENT = content(FIRST, tables.page(pairs=[("Total", "25.00")], number=2))
+UPLOAD = {"name": "a.jsonl", "mimeType": "text/plain", "buffer": DOCUMENT}
 
 
 @pytest.fixture
@@ -47,7 +49,7 @@ def test_a_document_is_read_checked_and_downloaded_by_keyboard(page, service):
     tab_to(page, "#choose")
     with page.expect_file_chooser() as chooser:
         page.keyboard.press("Enter")
-    chooser.value.set_files({"name": "a.jsonl", "mimeType": "text/plain", "buffer": DOCUMENT})
+    chooser.value.set_files(UPLOAD)
     page.get_by_role("alert").get_by_text("needs its token").wait_for()
     page.keyboard.type(TOKEN + "\n")
     page.locator("#result").wait_for()
@@ -68,7 +70,7 @@ def test_a_document_is_read_checked_and_downloaded_by_keyboard(page, service):
     tab_to(page, ".doubtful li")
     page.keyboard.press("ArrowDown")
     assert page.locator("li:focus .value").inner_text() == '3/4"'
-    assert page.locator(".mark.chosen .value").get_attribute("y") == "60"
+    assert page.locator(".mark.chosen .value").get_attribute("y") == "58.2"
 
     tab_to(page, "#schema")
     page.keyboard.type("invoice")
@@ -93,7 +95,15 @@ def test_the_example_shows_and_errors_come_in_words(page, service):
 
 def test_the_openapi_page_works_without_a_network(page, service):
     page.goto(service.url + "/docs")
-    page.get_by_text("/extract").click()
-    page.get_by_role("button", name="Try it out").click()
-    page.locator("input[type=file]").first.wait_for()
-    assert page.locator(".opblock-summary-path").all_inner_texts() == ["/predict", "/extract", "/health"]
+    page.get_by_role("button", name="Authorize", exact=True).click()
+    page.locator(".modal-ux input").fill(TOKEN)
+    page.locator(".modal-ux .authorize").click()
+    page.locator(".modal-ux .btn-done").click()
+    for route in ("/predict", "/extract"):
+        block = page.locator(".opblock", has_text=route)
+        block.get_by_text(route).click()
+        block.get_by_role("button", name="Try it out").click()
+        block.locator("input[type=file]").set_input_files(UPLOAD)
+        block.get_by_role("button", name="Execute").click()
+        assert block.locator(".live-responses-table .response .response-col_status").inner_text() == "200"
+        assert not re.search(r"(given|language|locale)=\w", block.locator(".curl-command").inner_text())

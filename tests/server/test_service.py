@@ -140,7 +140,8 @@ def test_a_crash_or_a_hang_costs_only_its_request_and_leaves_nothing(tmp_path):
     assert not list(temporary.iterdir())
 
 
-def test_it_finishes_its_requests_when_all_its_processes_are_told_to_stop(tmp_path):
+@pytest.mark.parametrize("forced", [False, True])
+def test_it_finishes_its_requests_when_told_to_stop_unless_it_is_told_twice(tmp_path, forced):
     def refuses():
         try:
             return not request(service, "GET", "/health")
@@ -154,8 +155,13 @@ def test_it_finishes_its_requests_when_all_its_processes_are_told_to_stop(tmp_pa
         for process in (service.process, worker):
             process.send_signal(signal.SIGTERM)
         until(refuses)
-        gate.unlink()
-        assert (held.result().status_code, service.process.wait(), worker.is_running()) == (200, 0, False)
+        if forced:
+            service.process.send_signal(signal.SIGINT)
+        else:
+            gate.unlink()
+        assert held.result().status_code == (503 if forced else 200)
+        assert (service.process.wait(), worker.is_running()) == (0, False)
+        assert service.log.read_text().splitlines()[2:] == ["Stopped"]
 
 
 def test_a_port_that_is_taken_is_one_error(cli):

@@ -81,7 +81,7 @@ function recordCard(record) {
   const rows = Object.entries(record.fields).map(([name, found]) => {
     const row = fieldRow(name, found);
     if (!found) return row;
-    const drawn = svg("g", { class: "mark chosen" }, box(found.box, "value"));
+    const drawn = svg("g", { class: "mark chosen field" }, box(found.box, "value"));
     row.addEventListener("focusin", () => {
       const index = pages.findIndex((page) => page.number === found.page);
       if (index !== byId("page").selectedIndex) turnTo(index);
