@@ -55,8 +55,9 @@ def answer(predict: Callable[..., list[Form]], most_pages: int, task: Task) -> A
     pages, missing = _read(task, most_pages)
     forms = [form.above(task.min_score) for form in predict(pages, task.given)]
     writers = {"pages": partial(_pages_file, forms)}
-    record = job and job.record(job.result(Path(task.name), forms, missing).pages[0].text)
-    if job and record:
+    record = None
+    if job:
+        record = job.record(job.result(Path(task.name), forms, missing).pages[0].text)
         writers["fields"] = partial(_record_file, record, job.schema)
     if task.to == "view":
         files = {name: {to: write(to) for to in _MEDIA_TYPES} for name, write in writers.items()}

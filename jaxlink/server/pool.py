@@ -62,7 +62,7 @@ async def _started(setup: Setup, seconds: int) -> AsyncIterator[Worker]:
         with theirs:
             process = await asyncio.create_subprocess_exec(
                 *(sys.executable, "-P", "-m", "jaxlink.server.worker"),
-                stdin=theirs,
+                stdin=theirs.fileno(),
                 stdout=asyncio.subprocess.DEVNULL,
                 env=_environment(folder),
                 start_new_session=True,

@@ -45,11 +45,10 @@ def tab_to(page, selector):
 
 
 def test_a_document_is_read_checked_and_downloaded_by_keyboard(page, service):
+    page.on("filechooser", lambda chooser: chooser.set_files(UPLOAD))  # It takes effect only after a moment.
     assert "default-src 'none'" in page.goto(service.url).headers["content-security-policy"]
     tab_to(page, "#choose")
-    with page.expect_file_chooser() as chooser:
-        page.keyboard.press("Enter")
-    chooser.value.set_files(UPLOAD)
+    page.keyboard.press("Enter")
     page.get_by_role("alert").get_by_text("needs its token").wait_for()
     page.keyboard.type(TOKEN + "\n")
     page.locator("#result").wait_for()

@@ -28,7 +28,7 @@ function fields() {
   const schema = byId("schema").value === OWN_SCHEMA ? byId("schema-file").files[0] : byId("schema").value;
   body.append("file", file);
   if (schema) body.append("schema", schema);
-  for (const language of byId("language").value.match(/[^\s,+]+/g) ?? []) body.append("language", language);
+  if (byId("language").value.trim()) body.append("language", byId("language").value);
   return body;
 }
 
