@@ -30,6 +30,7 @@ if TYPE_CHECKING:
 PathLike = str | os.PathLike[str]
 
 _KEPT = "-kept"
+_OTHER_SHEETS = (".xls", ".xlsm", ".xlsb", ".ods", ".tsv")
 
 
 @dataclass
@@ -46,7 +47,12 @@ class RecordJob(Job):
         return Extractor(self.schema)
 
     def result(self, file: Path, forms: Sequence[Form], error: JaxlinkError | None) -> Result:
-        record = self.extractor.record(forms) if forms or not error else Record.unread("", self.schema, [])
+        record = Record.unread("", self.schema, [])
+        try:
+            with blaming(file):
+                record = self.extractor.record(forms) if forms or not error else record
+        except JaxlinkError as failure:
+            error = failure
         record = record._replace(source=str(file), review=(error.lines() if error else []) + record.review)
         return Result(file, [Page(file.stem, writing.line(record, "json"), None)], error)
 
@@ -67,14 +73,20 @@ def extract(
 
     schema = schema if isinstance(schema, Schema) else Schema.load(schema)
     named = [Path(path) for path in ([paths] if isinstance(paths, str | os.PathLike) else paths)]
-    documents = _documents(named, None if out is None else Path(out))
+    documents, to = _documents(named, None if out is None else Path(out)), format_by_name(out)
     job = RecordJob("json", languages=(languages,) if isinstance(languages, str) else tuple(languages), schema=schema)
     job.linker = model if isinstance(model, Linker) else Linker.load(model)
     groups = job.run(readers.read(file, job.read_options) for file in documents)
     records = [job.record(result.pages[0].text) for group in groups for result in group]
     if out is not None:
-        write_whole(Path(out), writing.file(records, schema, format_of(out)))
+        write_whole(Path(out), writing.file(records, schema, to))
     return records
+
+
+def format_by_name(out: PathLike | None) -> SheetFormat:
+    if out and Path(out).suffix.lower() in _OTHER_SHEETS:
+        raise JaxlinkError(f"{out}: records are written as .xlsx, .csv or .json")
+    return format_of(out or "")
 
 
 class RecordBatch:

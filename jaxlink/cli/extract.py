@@ -22,12 +22,11 @@ def extract(
     ray: options.Ray = None,
 ) -> None:
     """Give each file one record of named fields and line items, and say which records a person should look at."""
-    from jaxlink.batch.records import RecordBatch, RecordJob
+    from jaxlink.batch.records import RecordBatch, RecordJob, format_by_name
     from jaxlink.batch.run import Terminal
     from jaxlink.inference.fields.schema import Schema
-    from jaxlink.io.writing import format_of
     from jaxlink.models import checkpoint
 
     wanted = Schema.load(schema, locale)
     job = RecordJob("json", model=checkpoint.load(model), languages=tuple(languages or ()), schema=wanted)
-    follow(RecordBatch(job, inputs, to or format_of(out or ""), out, Terminal(console.emit, console.note)), ray)
+    follow(RecordBatch(job, inputs, to or format_by_name(out), out, Terminal(console.emit, console.note)), ray)

@@ -2,6 +2,7 @@
 
 import datetime
 import io
+import re
 import tempfile
 from collections.abc import Callable, Sequence
 from decimal import Decimal
@@ -25,12 +26,12 @@ class Workbook:
     def __init__(self, book: Any) -> None:
         self._book = book
         self._styles: dict[tuple[str, bool], Any] = {}
-        self._names: set[str] = set()
+        self._names = {"history"}  # Excel keeps this name for itself.
         self.header_style = book.add_format({"bold": True, "bottom": 1, "num_format": "@"})
 
     def add(self, name: str) -> Any:
         """A worksheet under this name, or with a number after it."""
-        plain = "".join(" " if character in "[]:*?/\\'" else character for character in name)
+        plain = re.sub(r"[^\w \u0900-\u0963()-]|[^\0-\uffff]", " ", name).strip() or "Sheet"
         free, number = plain[:_LONGEST_NAME], 1
         while free.lower() in self._names:
             number += 1

@@ -10,6 +10,7 @@ import pytest
 import jaxlink
 from jaxlink.batch.records import RecordBatch, RecordJob
 from jaxlink.batch.run import Terminal
+from jaxlink.io import workbook
 from tests.tables import page, sheets
 
 SCHEMA = """
@@ -54,6 +55,24 @@ def test_a_workbook_has_typed_cells_and_a_row_for_a_bad_file(cli, folder):
     assert sheets("all.xlsx")["items"] == [["source", "name"]]
 
 
+def test_a_pattern_that_runs_away_costs_one_row(cli, folder, monkeypatch):
+    monkeypatch.setattr("jaxlink.inference.fields.patterns._MOST_SECONDS", 0.1)
+    Path("own.toml").write_text(SCHEMA.replace("required = true", r"pattern = '^(\d|\d\d)+$|.+'"))
+    save("in/b.json", "1" * 60 + "x")
+    result = cli(*EXTRACT)
+    records = [json.loads(line) for line in result.stdout.splitlines()]
+    assert (result.exit_code, [bool(record["fields"]["total"]) for record in records]) == (1, [True, False, True])
+    assert "pattern" in records[1]["review"][0]
+
+
+def test_any_name_gives_a_sheet_that_excel_opens(tmp_path):
+    names = ["History", "a\x01b", "😀" * 31, "in/out: [all]", "x" * 40, "X" * 41]
+    (tmp_path / "a.xlsx").write_bytes(workbook.build(lambda book: [book.add(name) for name in names]))
+    assert list(sheets(tmp_path / "a.xlsx")) == [
+        "History (2)", "a b", "Sheet", "in out   all", "x" * 31, "X" * 25 + " (2)"
+    ]  # fmt: skip
+
+
 def test_the_command_and_python_give_the_same(cli, folder, bundled):
     records = jaxlink.extract("in", "own.toml", "python.csv", model=bundled)
     assert [json.loads(line) for line in cli(*EXTRACT).stdout.splitlines()] == [record.json() for record in records]
@@ -94,6 +113,7 @@ def test_an_interrupted_run_resumes(cli, folder):
         ((*EXTRACT, "--to", "xlsx"), "needs --out"),
         ((*EXTRACT, "--out", "in"), "in: is not a file"),
         ((*EXTRACT, "in/a.json", "--out", "in/a.json"), "both an input and the output"),
+        ((*EXTRACT, "--out", "all.xls"), "are written as .xlsx, .csv or .json"),
         ((*EXTRACT, "--locale", "klingon"), "locale: not a locale"),
         (("extract", "in", "--schema", "invoices"), "nor a built-in schema (delivery-note, invoice)"),
     ],

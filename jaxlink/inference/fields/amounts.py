@@ -13,6 +13,9 @@ _RATE = re.compile(r"(\d+(?:[.,]\d+)?) ?%")
 _NUMBER = re.compile(r"(?:(?<![\w.])[.,])?\d+(?:[.,'’]\d+| \d{3}(?!\d)|[.,] \d\d(?!\d))*")
 _TAIL = re.compile(r"(?<=\d)(?:[.,]-{1,2}|/-)|/ ?[^\W\d]\w*$")
 """The sign for no cents, or the unit that a price is for."""
+_LEADER = re.compile(r"^:-|-{2,}")
+"""Dashes that lead from a key to its value."""
+_SCALE = re.compile(r" ?(?:[万萬千億亿만천억]|(?i:[mb]illi|mil\b|mio|mrd|mln|bn|thous|tsd|tys|lakh|crore|тыс|млн))")
 _SPELLINGS = {
     mark: re.compile(
         rf"(?:\d*|[1-9]\d{{0,2}}(?P<group>[{other}'’ ])(?:\d{{3}}(?P=group))*\d{{3}}"
@@ -36,7 +39,7 @@ def readings(text: str, money: bool) -> dict[str, Decimal]:
     """Its value with each decimal mark that it may have; nothing unless the text is one amount, or one number."""
     if len(text) > _LONGEST:
         return {}
-    text = _TAIL.sub("", text.translate(_SIGNS))
+    text = _LEADER.sub(" ", _TAIL.sub("", text.translate(_SIGNS)))
     if money:
         text = _RATE.sub(" ", text)
     named = currencies.find(text, beside_a_number=True)
@@ -44,7 +47,11 @@ def readings(text: str, money: bool) -> dict[str, Decimal]:
     if not (found := _NUMBER.search(text)):
         return {}
     before, digits, after = text[: found.start()], re.sub(r"(?<=[.,]) ", "", found[0]), text[found.end() :]
-    if not _stands_alone(before, after, money, priced=bool(named or re.search(r"[.,]\d\d$", digits))):
+    cents = bool(re.search(r"[.,]\d\d$", digits))
+    # A letter after an amount with cents is a till's mark of its tax.
+    if _SCALE.match(after) or (money and re.match(r"[kKmM]\b" if cents else r" ?[kKmMB]\b", after)):
+        return {}
+    if not _stands_alone(before, after, money, priced=bool(named) or cents):
         return {}
     marks = [mark for mark, spelling in _SPELLINGS.items() if spelling.fullmatch(digits)]
     if len(marks) == 2 and "," in digits and GROUPED_WITH_COMMAS.intersection(named):
@@ -54,8 +61,10 @@ def readings(text: str, money: bool) -> dict[str, Decimal]:
 
 
 def _stands_alone(before: str, after: str, money: bool, priced: bool) -> bool:
-    """Words may stand beside it, but no other number, and nothing that may be a misread digit."""
-    if before[-1:].isalpha() and before[-1:] not in "xX":
+    """Words may stand beside it, but no other number, and nothing that may be a misread digit or a minus."""
+    if re.search(r"[^\W\dxXR\u3040-\ud7af]$|^[lI] $|[^\W\d] - $", before):
+        return False
+    if before.count("(") + after.count("(") != before.count(")") + after.count(")"):
         return False
     if re.search(r"(?<![^\W\d])\d", after) or re.match(r"[A-Za-z]\d[\d.,]|[OoIS](?![A-Za-z])", after):
         return False

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from jaxlink.document.form import Entity, Form, Id
 from jaxlink.document.pairs import in_reading_order
-from jaxlink.inference.fields import amounts, currencies, keys
+from jaxlink.inference.fields import amounts, currencies, dates, keys, patterns
 from jaxlink.inference.fields.keys import IGNORED, Fit, Match, Matcher
 from jaxlink.inference.fields.schema import Field
 from jaxlink.inference.fields.sightings import Place, Sighting, first_line
@@ -22,6 +22,8 @@ _ORDERS = ("dmy", "mdy")
 _SHORT_KEY = 9
 """Letters. With one of them wrong, a shorter key may well be another word."""
 _LONGEST_DATE_LINE = 60
+_LEADING_WORDS = re.compile(r"[^\W\d]{4}[ :]+(?:[^\W\d]{1,3} )?$")
+_TIME = re.compile(r"\d:\d\d")
 NOT_STATED = re.compile(r"[\s\-–—_./*]*|n/?a|none", re.IGNORECASE)
 
 
@@ -59,7 +61,7 @@ class Search:
         for (name, _), column in listed.items():
             found[name] += _of_a_column(column, self._fields[name])
         for name, field in self._fields.items():
-            found[name] += self._issuers(field) if field.issuer else ()
+            found[name] += self._issuers(field, seen) if field.issuer else ()
             found[name] += self._dates(field, seen) if field.unkeyed and field.type == "date" else ()
             found[name] += self._currencies(field, seen, found) if field.unkeyed and field.type == "currency" else ()
         return found
@@ -88,6 +90,7 @@ class Search:
     def _keyed(self, one: Sighting, match: Match, field: Field, is_item: bool) -> Candidate | None:
         if (one.place is Place.LINES and field.type != "text") or (one.place is Place.LIST and is_item):
             return None
+        doubtful = match.fit is Fit.CONTAINS or _is_any_number(one)
         if one.place is Place.IN_TEXT:
             one = one._replace(text=self._start_of(one, field))
         elif field.issuer:
@@ -98,7 +101,7 @@ class Search:
         parsed = self._parser.parse(one.text, field)
         if self._is_something_else(one, field, parsed) or (match.fit is Fit.CONTAINS and parsed.value is None):
             return None
-        tier = Tier.DOUBTFUL if match.fit is Fit.CONTAINS else Tier.KEYED
+        tier = Tier.DOUBTFUL if doubtful else Tier.KEYED
         if tier is Tier.KEYED and (is_item or (match.fit is Fit.SLIP and len(keys.squashed(one.key)) < _SHORT_KEY)):
             tier = Tier.INDIRECT
         detour = match.fit + len(Fit) * (one.place is Place.IN_TEXT) - (one.place is Place.COLUMN_TOTAL)
@@ -120,22 +123,25 @@ class Search:
         if field.type == "date":
             return next((text[: found.end] for found in self._parser.dates_in(text) if found.start == 0), "")
         if field.type == "amount":
-            priced = re.search(r"[.,]\d\d(?!\d)", text) or currencies.find(text)
-            return text if priced else ""
+            return text if is_priced(text) else ""
         if field.pattern and not field.issuer:
-            return one.text if re.match(field.pattern, one.text) else ""
+            return one.text if patterns.part(field.pattern, one.text, at_start=True) else ""
         if not one.key.endswith((":", "：")):
             return ""
         name = first_line(one.entities[0], self._angles[one.page]).text if field.issuer else ""
         return name.partition(one.key)[2].strip() or one.text
 
-    def _issuers(self, field: Field) -> Iterator[Candidate]:
+    def _issuers(self, field: Field, seen: Sequence[Sighting]) -> Iterator[Candidate]:
+        """A name under an ignored key, such as the customer's, is doubtful."""
+        ignored = (one for one in seen if one.place is not Place.IN_TEXT and IGNORED in self._matcher.exact(one.key))
+        keyed = {(one.page, entity.id): one.key for one in ignored for entity in one.entities}
         for page in self._pages:
             for entity in (entity for entity in page.entities if entity.issuer >= _LEAST_ISSUER):
                 name = first_line(entity, page.angle)
                 if (parsed := self._parser.parse(name.text, field)).value is not None:
-                    claim = (Tier.UNKEYED, int(entity.issuer < _LIKELY), 0)
-                    yield Candidate(claim, Sighting("", name.text, entity.issuer, page.page, (name,)), parsed)
+                    key = keyed.get((page.page, entity.id), "")
+                    claim = (Tier.DOUBTFUL if key else Tier.UNKEYED, int(entity.issuer < _LIKELY), 0)
+                    yield Candidate(claim, Sighting(key, name.text, entity.issuer, page.page, (name,)), parsed)
 
     def _dates(self, field: Field, seen: Sequence[Sighting]) -> Iterator[Candidate]:
         """Those that no key gives another meaning, as on a receipt. One in a sentence or under any key is doubtful."""
@@ -154,7 +160,7 @@ class Search:
             for entity in in_reading_order(page):
                 text, place = plain(entity.text), (page.page, entity.id)
                 for found in () if place in taken or text.isdecimal() else self._parser.dates_in(text):
-                    tier = Tier.DOUBTFUL if place in keyed or len(text) > _LONGEST_DATE_LINE else Tier.UNKEYED
+                    tier = Tier.DOUBTFUL if place in keyed or _is_in_a_sentence(text, found) else Tier.UNKEYED
                     one = Sighting(keyed.get(place, ""), text[found.start : found.end], 1.0, page.page, (entity,))
                     yield Candidate((tier, len(field.contains), 0), one, self._parser.parse(one.text, field))
 
@@ -168,6 +174,27 @@ class Search:
                 text = plain(f"{one.key[: keys.LONGEST]} {one.text[: keys.LONGEST]}")
                 if currencies.find(text) and amounts.readings(plain(one.text), money=True):
                     yield Candidate((Tier.UNKEYED, rank, 0), one._replace(score=1.0), self._parser.parse(text, field))
+
+
+def is_priced(text: str) -> bool:
+    """Whether it has cents or a currency, as a reference or a number of days has not."""
+    return bool(re.search(r"[.,]\d\d(?!\d)", text) or currencies.find(text))
+
+
+def _is_any_number(one: Sighting) -> bool:
+    """Among other words, a bare `No.` may be a house's or a till's. A date may follow a document's."""
+    if one.place is not Place.IN_TEXT or keys.words(one.key) not in (["no"], ["#"]):
+        return False
+    rest = plain(one.text).partition(" ")[2]
+    followed = any(map(str.isalpha, rest)) and not dates.find(rest)
+    return followed or not one.entities[0].text.lstrip().startswith(one.key)
+
+
+def _is_in_a_sentence(text: str, found: dates.Found) -> bool:
+    """Words before a date say what it is the date of, unless they are a place before a comma, or a till's."""
+    if len(text) > _LONGEST_DATE_LINE:
+        return True
+    return bool(_LEADING_WORDS.search(text[: found.start])) and not _TIME.search(text)
 
 
 def _of_a_column(column: list[Candidate], field: Field) -> list[Candidate]:

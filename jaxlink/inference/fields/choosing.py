@@ -79,7 +79,8 @@ def doubts(choice: Choice | None, field: Field) -> Iterator[str]:
     elif seen.place is Place.SUM:
         yield f"is not printed; it is the sum of the amounts under {quoted(seen.key)}"
     elif choice.chosen.claim[0] is Tier.DOUBTFUL:
-        yield f"is taken from {quoted(seen.key or seen.entities[0].text)}, which is not one of its keys"
+        origin = seen.key if seen.key and seen.place is not Place.IN_TEXT else seen.entities[0].text
+        yield f"is taken from {quoted(origin)}, which is not one of its keys"
     if choice.score < (_MIN_SCORES[field.required] if field.min_score is None else field.min_score):
         yield f"has a low score, {choice.score:.2f}"
 

@@ -13,6 +13,7 @@ _LOCAL = {
     "US$": "USD", "AU$": "AUD", "C$": "CAD", "S$": "SGD", "zł": "PLN", "Kč": "CZK", "Ft": "HUF", "Fr": "CHF",
     "₽": "RUB", "руб": "RUB", "грн": "UAH", "₺": "TRY", "฿": "THB", "Rp": "IDR", "RM": "MYR", "円": "JPY", "원": "KRW",
     "RMB": "CNY", "Euro": "EUR", "EURO": "EUR", "euro": "EUR", "euros": "EUR", "Eur": "EUR", "ر.س": "SAR", "د.إ": "AED",
+    "人民币": "CNY", "रु": "INR", "ج.م": "EGP", "S/": "PEN", "TL": "TRY",
 }  # fmt: skip
 _ALSO_WORDS = {"ALL", "TOP", "CUP", "GEL", "PEN", "BOB", "SOS", "MOP", "PHP"}
 

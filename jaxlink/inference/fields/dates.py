@@ -15,24 +15,26 @@ _LANGUAGES = (
     "sv", "da", "nb", "fi", "cs", "tr", "ro", "el", "id",
 )  # fmt: skip
 _FIRST_YEAR, _LAST_YEAR, _CENTURY_TURNS = 1800, 2199, 69
-_ERAS = {"令和": 2018, "平成": 1988, "昭和": 1925, "民國": 1911, "民国": 1911}
+_ERAS = {"令和": 2018, "R": 2018, "平成": 1988, "昭和": 1925, "民國": 1911, "民国": 1911}
 _LONGEST = 2000
 
 _NAME = r"(?P<name>(?:[^\W\d_]|[\u0900-\u0963]){3,12}|मई)"
 _DAY = r"(?P<d>\d\d?)(?:st|nd|rd|th|er|[°ºo])?"
-_GAP = r"[\s.,/'’-]{0,3}"
+_GAP = r"[\s.,/'’\"»”-]{0,3}"
+_YEAR = r"(?P<y>\d{4}|\d\d(?!,? (?:19|20)\d\d| ?[ap]\.?m\b))"
 _END = r"(?!\d|:\d\d|[.,/]\d)"
 _IN_WORDS = [
     re.compile(pattern, re.IGNORECASE)
     for pattern in (
         rf"(?P<era>{'|'.join(_ERAS)})?\s?(?P<y>\d{{1,4}}|元)\s?[年년]\s?(?P<m>\d\d?)\s?[月월]\s?(?P<d>\d\d?)\s?[日일号]?",
+        r"(?<![^\W\u3040-\ud7af])(?P<era>令和|R) ?(?P<y>\d\d?)[./](?P<m>\d\d?)[./](?P<d>\d\d?)(?!\d)",
         rf"(?<![\d/-])(?P<y>\d{{4}})[ ./-]{{1,2}}{_NAME}[ ./-]{{1,2}}(?P<d>\d\d?){_END}",
-        rf"(?<!\d){_DAY}{_GAP}(?:de |(?:day )?of )?{_NAME}{_GAP}(?:del? )?(?P<y>\d{{4}}|\d\d){_END}",
-        rf"(?<!\w){_NAME}{_GAP}{_DAY}(?!\d){_GAP}(?P<y>\d{{4}}|\d\d){_END}",
+        rf"(?<!\d){_DAY}{_GAP}(?:de |(?:day )?of )?{_NAME}{_GAP}(?:del? )?{_YEAR}{_END}",
+        rf"(?<!\w){_NAME}{_GAP}{_DAY}(?!\d){_GAP}{_YEAR}{_END}",
     )
 ]
 _IN_FIGURES = re.compile(
-    r"(?<![\d/])(?<!\d[.-])(\d{1,4}) ?([./-]) ?(\d\d?) ?\2 ?(\d{4}|\d\d?)(?:(?=\d\d:\d\d)|(?!\d|\2\d))"
+    r"(?<![\d/])(?<!\d[.-])(\d{1,4}) ?([./-]) ?(\d\d?) ?\2 ?(\d{4}|\d\d?)(?:(?=\d\d:\d\d)|(?!\d|\2\d| ?هـ))"
 )
 _PACKED = re.compile(r"(\d{4})(\d\d)(\d\d)")
 
@@ -43,6 +45,7 @@ class Found(NamedTuple):
     readings: dict[str, date]
     """By the order of the parts: `dmy`, `mdy` or `ymd`. A date that shows its own order has one, under ``."""
     separator: str = ""
+    whole_year: bool = True
 
     @property
     def certain(self) -> date | None:
@@ -83,13 +86,15 @@ def _in_figures(match: re.Match[str], year_first: bool) -> Found:
     else:
         possible = {"dmy": _date(third, second, first), "mdy": _date(third, first, second)}
         possible |= {"ymd": _date(first, second, third)} if year_first else {}
-    return Found(*match.span(), {order: day for order, day in possible.items() if day}, separator)
+    return Found(*match.span(), {order: day for order, day in possible.items() if day}, separator, len(third) == 4)
 
 
 def _in_words(match: re.Match[str], locale: str | None) -> Found:
     parts = match.groupdict()
     year, month = parts["y"].replace("元", "1"), parts.get("m") or _month(parts["name"], locale)
-    day = _date(str(_ERAS[parts["era"]] + int(year)) if parts.get("era") else year, month, parts["d"])
+    if len(year) == 2 and match[0].count("-") == 1:  # `March 1-15` is a period.
+        return Found(*match.span(), {})
+    day = _date(str(_ERAS[parts["era"].upper()] + int(year)) if parts.get("era") else year, month, parts["d"])
     return Found(*match.span(), {"": day} if day else {})
 
 
@@ -113,7 +118,7 @@ def _month(name: str, locale: str | None) -> int:
 @cache
 def _months(languages: tuple[str, ...]) -> dict[str, set[int]]:
     """The months that each name, and each abbreviation of three or four letters, may stand for."""
-    months = defaultdict(set)
+    months = defaultdict(set, mrz={3})
     for language in languages:
         for context in babel.Locale.parse(language).months.values():
             for width in ("wide", "abbreviated"):
@@ -125,4 +130,6 @@ def _months(languages: tuple[str, ...]) -> dict[str, set[int]]:
 
 
 def _folded(name: str) -> str:
-    return re.sub("[\u0300-\u036f\u0653-\u0655]", "", unicodedata.normalize("NFKD", name.casefold()))
+    """Without accents, and with one of Hindi's two spellings of a nasal."""
+    name = unicodedata.normalize("NFKD", name.casefold()).replace("म्", "ं")
+    return re.sub("[\u0300-\u036f\u0653-\u0655\u093c]", "", name)

@@ -16,6 +16,13 @@ from jaxlink.inference.fields.sightings import is_total
 from jaxlink.inference.fields.values import Parser, Value, plain
 
 _WORD = re.compile(r"[^\W\d]{3,}|[\u0900-\u097f\u3040-\ud7af]{2,}")
+_CARRIED = re.compile(
+    r"(?:(?:balance|amount|total) )?(?:(?:carried|brought) (?:forward|over)|[bc]/f|übertrag|à reporter"
+    r"|suma (?:y sigue|anterior)|(?:a )?riport(?:o|are)|a transportar|z przeniesienia|do przeniesienia)\W*",
+    re.IGNORECASE,
+)
+"""A sum that is carried from page to page."""
+_MOST_FAULTS = 5
 
 
 class Whole(NamedTuple):
@@ -45,7 +52,7 @@ def whole_tables(pages: Sequence[Form], is_sum: Callable[[str], bool]) -> list[W
             for row in cells.rows(table):
                 texts = list(map(tables.text, row))
                 first, *others = [text for text in texts if text] or [""]
-                if not is_total(first) and not (len(others) == 1 and is_sum(first)):
+                if not is_total(first) and not (len(others) == 1 and (is_sum(first) or _CARRIED.fullmatch(first))):
                     found[number].rows.append(texts)
                     found[number].entities.append({(page.page, entity.id) for cell in row for entity in cell})
     return [whole for whole in found if whole.rows]
@@ -66,7 +73,12 @@ def items(wholes: Sequence[Whole], columns: Mapping[str, Column], matcher: Match
                     faults[name].append(f"row {len(rows)}: is required, and missing")
     if not rows:
         faults.update({name: ["is required, and missing"] for name, column in columns.items() if column.required})
-    return Items(rows, [f"{name}: {'; '.join(own)}" for name, own in faults.items() if own], entities)
+    return Items(rows, [f"{name}: {_listed(own)}" for name, own in faults.items() if own], entities)
+
+
+def _listed(faults: Sequence[str]) -> str:
+    more = len(faults) - _MOST_FAULTS
+    return "; ".join(faults[:_MOST_FAULTS]) + (f"; and {more:,} more" if more > 0 else "")
 
 
 def _fitting(

@@ -118,6 +118,7 @@ class Matcher:
     def _near(self, text: str) -> dict[str, Match]:
         if (signless := squashed(text)) and signless in self._signless:
             return _matches(self._signless[signless], Fit.NEAR)
+        text = unicodedata.normalize("NFKC", _NUMBER_SIGN.sub(" no ", text))
         for part in (_BRACKETS.sub(" ", text), *_PARTS.split(text)):
             if len(part.strip()) > 1 and (found := self.exact(part)):
                 return {name: match._replace(fit=Fit.NEAR) for name, match in found.items()}

@@ -11,12 +11,19 @@ import pydantic
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict
 
 from jaxlink.errors import JaxlinkError, blaming
+from jaxlink.inference.fields import patterns
 
 Type = Literal["text", "amount", "number", "date", "tick", "currency"]
 
 _BUILT_IN = Path(__file__).parent / "schemas"
 _MOST_BYTES = 2**20
 _OWN_COLUMNS = ("source", "review")
+_SLIPS = {
+    "[“”„‘’«]": "use straight quotes",
+    "[\u00a0\u202f\u3000]": "use ordinary spaces",
+    r'"[^"]*\\': "put a text with a backslash in single quotes",
+    r"= *(?:True|False|TRUE|FALSE|yes|no)\b": "write true or false",
+}
 
 
 def _printed(key: str) -> str:
@@ -29,12 +36,10 @@ def _ranks(keys: Any) -> Any:
     return [[key] if not isinstance(key, list) else key for key in keys] if isinstance(keys, list) else keys
 
 
-def _pattern(pattern: str) -> str:
-    try:
-        re.compile(pattern)
-    except (re.error, RecursionError, OverflowError) as error:
-        raise ValueError(f"not a regular expression: {error}") from error
-    return pattern
+def _name(name: str) -> str:
+    if not name.strip() or not name.isprintable() or "." in name:
+        raise ValueError("a name needs printable characters, and no full stop")
+    return name
 
 
 def _locale(name: str) -> str:
@@ -45,6 +50,8 @@ def _locale(name: str) -> str:
 
 
 Key = Annotated[str, AfterValidator(_printed)]
+Name = Annotated[str, AfterValidator(_name)]
+Equals = Annotated[list[Key], pydantic.Field(min_length=1)]
 
 
 class _Section(BaseModel):
@@ -52,13 +59,13 @@ class _Section(BaseModel):
 
 
 class Column(_Section):
-    keys: Annotated[list[list[Key]], BeforeValidator(_ranks), pydantic.Field(min_length=1)]
+    keys: Annotated[list[Equals], BeforeValidator(_ranks), pydantic.Field(min_length=1)]
     """The best first. The keys of an inner list are equally good."""
     type: Type = "text"
     required: bool = False
     contains: list[Key] = []
     """As a last resort, any key that has these words."""
-    pattern: Annotated[str, AfterValidator(_pattern)] | None = None
+    pattern: Annotated[str, AfterValidator(patterns.checked)] | None = None
     """The value is the part of the text that this matches, or that its first group does."""
     unkeyed: bool = False
     """Whether it is known by its type where it has no key."""
@@ -82,11 +89,13 @@ class Sum(_Section):
     """A table's column, as `items.amount`."""
     adjustments: list[Key] = []
     """Words in the keys of what else may be added or taken off, such as freight."""
+    payments: list[Key] = []
+    """Words in the keys of what has been paid and of what is left to pay, either of which may be part of the total."""
 
 
 class Schema(_Section):
-    fields: dict[str, Field] = {}
-    tables: dict[str, dict[str, Column]] = {}
+    fields: dict[Name, Field] = {}
+    tables: dict[Name, dict[Name, Column]] = {}
     locale: Annotated[str, AfterValidator(_locale)] | None = None
     ignore: list[Key] = []
     """Keys that look like a field's and are not."""
@@ -123,7 +132,11 @@ class Schema(_Section):
             earlier = self.fields.get(field.after or "")
             if field.after and not (earlier and earlier.type == field.type == "date"):
                 faults.append(f"fields.{name}.after: both this field and {field.after!r} must be date fields")
-        for role, name in self.sum.model_dump(exclude={"adjustments"}, exclude_none=True).items() if self.sum else ():
+        for name, column in columns.items():
+            if column.unkeyed and column.type not in ("text", "amount", "number"):
+                faults.append(f"tables.{name}.unkeyed: only a text, an amount or a number is known without a header")
+        lists = {"adjustments", "payments"}
+        for role, name in self.sum.model_dump(exclude=lists, exclude_none=True).items() if self.sum else ():
             part = columns.get(name) if role == "items" else self.fields.get(name)
             if part is None or part.type not in ("amount", "number"):
                 faults.append(f"sum.{role}: {name!r} is not an amount or a number of this schema")
@@ -139,16 +152,26 @@ def built_in() -> list[str]:
 def _settings(content: bytes) -> dict[str, Any]:
     if len(content) > _MOST_BYTES:
         raise JaxlinkError(f"is over the limit of {_MOST_BYTES >> 20} MB for a schema")
+    text = re.sub("\r\n?", "\n", content.decode("utf-8-sig"))
     try:
-        settings = tomllib.loads(content.decode("utf-8-sig"))
+        settings = tomllib.loads(text)
     except (tomllib.TOMLDecodeError, RecursionError) as error:
-        raise JaxlinkError(f"broken TOML: {error}") from error
+        raise JaxlinkError(f"broken TOML: {error}{_line_of(str(error), text)}") from error
     base = settings.pop("extends", None)
     if base is None:
         return settings
     if base not in built_in():
         raise JaxlinkError(f"extends: must be a built-in schema ({', '.join(built_in())}), found {base!r:.60}")
     return _merged(_settings((_BUILT_IN / f"{base}.toml").read_bytes()), settings)
+
+
+def _line_of(error: str, text: str) -> str:
+    """The line that TOML's message points at, which names the key, and how to mend the usual slips in it."""
+    if not (place := re.search(r"at line (\d+)", error)):
+        return ""
+    line = text.split("\n")[int(place[1]) - 1].strip()
+    advice = next((f"; {advice}" for slip, advice in _SLIPS.items() if re.search(slip, line)), "")
+    return f" in `{line:.60}`{advice}"
 
 
 def _merged(base: Any, own: Any) -> Any:

@@ -6,7 +6,7 @@ from itertools import product
 from typing import NamedTuple
 
 from jaxlink.inference.fields.candidates import Candidate, Tier, amount_of, summed
-from jaxlink.inference.fields.choosing import Choice
+from jaxlink.inference.fields.choosing import Choice, quoted
 from jaxlink.inference.fields.schema import Sum
 from jaxlink.inference.fields.sightings import Place
 
@@ -14,6 +14,7 @@ _MOST_CANDIDATES = 6
 _MOST_ADJUSTMENTS = 4
 _LEAST_RATE, _HIGHEST_RATE = 3, 28
 _CENT = Decimal("0.01")
+_BEFORE_TAX = "may be before tax, as the document also has {:f}"
 
 
 class Figures(NamedTuple):
@@ -25,18 +26,53 @@ class Figures(NamedTuple):
     """Taxes and adjustments that are given only as percentages."""
     amounts: Set[Decimal]
     """All that stand outside the line items."""
+    payments: Sequence[tuple[str, Decimal]]
+    """The keys and amounts of what has been paid, and of what is left to pay."""
 
 
 def settle(
     roles: Sum, choices: Mapping[str, Choice | None], candidates: Mapping[str, list[Candidate]], figures: Figures
 ) -> tuple[dict[str, Choice], str | None]:
-    """The choices that the sums bear out, and what is wrong if they do not add up."""
+    """The choices that the sums bear out, and why the total may be wrong."""
+    settled, fault = _add_up(roles, choices, candidates, figures)
+    final = {**choices, **settled}
+    total, subtotal, tax = (_readable(final.get(name or "")) for name in (roles.total, roles.subtotal, roles.tax))
+    if fault or not total:
+        return settled, fault
+    return settled, _other_whole(total[0], subtotal, tax, figures)
+
+
+def _readable(choice: Choice | None) -> list[Candidate]:
+    return _best([choice.chosen] if choice else [])
+
+
+def _other_whole(
+    total: Candidate, subtotals: Sequence[Candidate], taxes: Sequence[Candidate], figures: Figures
+) -> str | None:
+    """Sums also come out right for a total before tax, and for what is left after a payment."""
+    amount = amount_of(total)
+    for tax in map(amount_of, taxes):
+        if tax * amount > 0 and amount + tax in figures.amounts:
+            return _BEFORE_TAX.format(amount + tax)
+    paid = {abs(value): key for key, value in figures.payments if value and abs(value) != abs(amount)}
+    if paid and (total.seen.key, amount) in figures.payments:
+        unpaid = figures._replace(adjustments=[value for value in figures.adjustments if abs(value) not in paid])
+        check = _Check(unpaid, subtotals, taxes)
+        if not check.by_items(total) and not check.by_subtotal(total):
+            value, key = next(iter(paid.items()))
+            return f"may not be the whole, as the document also has {value:f} under {quoted(key)}"
+    return None
+
+
+def _add_up(
+    roles: Sum, choices: Mapping[str, Choice | None], candidates: Mapping[str, list[Candidate]], figures: Figures
+) -> tuple[dict[str, Choice], str | None]:
     choice = choices[roles.total]
     if choice is None or not isinstance(choice.chosen.parsed.value, Decimal):
         return {}, None
     subtotals, taxes = (_best(candidates.get(name or "", [])) for name in (roles.subtotal, roles.tax))
     if not taxes and (larger := _may_be_net(choice.chosen.parsed.value, figures.amounts)):
-        return {}, f"may be before tax, as the document also has {larger:f}"
+        return {}, _BEFORE_TAX.format(larger)
     # Taxes at several rates, or of several kinds, are also tried as one.
     taxes += [
         summed(parts) for parts in ([tax for tax in taxes if tax.claim[0] is Tier.KEYED], taxes) if len(parts) > 1
@@ -48,7 +84,8 @@ def settle(
     fitting = [total for total in gross + equals if check.by_items(total)]
     fitting += [total for total in gross + equals if total in gross or check.by_subtotal(total)]
     if not fitting:
-        worse = next((total for total in others if check.by_items(total) or check.by_subtotal(total)), None)
+        stated = (total for total in others if total.claim[0] is not Tier.INDIRECT)  # One line adds up to itself.
+        worse = next((total for total in stated if check.by_items(total) or check.by_subtotal(total)), None)
         if worse and worse.seen.place is not Place.SUM and taxes:
             return {roles.total: Choice(worse, [choice.chosen])}, None
         return {}, check.fault(choice.chosen)
@@ -57,7 +94,11 @@ def settle(
         if not settled and check.near(amount_of(base) + amount_of(tax), total):
             settled = {roles.subtotal: base, roles.tax: tax}
     confirmed = {name: Choice(one, confirmed=True) for name, one in (settled | {roles.total: total}).items() if name}
-    return confirmed, check.fault(total) if figures.items and not check.by_items(total) else None
+    if figures.items and not check.by_items(total):
+        return confirmed, check.fault(total)
+    if not check.by_subtotal(total) and sum(figures.items) not in map(amount_of, subtotals):
+        return confirmed, _Check(figures._replace(items=()), subtotals, taxes).fault(total)
+    return confirmed, None
 
 
 class _Check:
@@ -74,7 +115,8 @@ class _Check:
 
     def near(self, amount: Decimal, total: Candidate) -> bool:
         """A credit note may print only its total as negative."""
-        return any(abs(abs(amount + offset) - abs(amount_of(total))) <= self._tolerance for offset in self._offsets)
+        goals = (amount_of(total), abs(amount_of(total)))
+        return any(abs(amount + offset - goal) <= self._tolerance for offset in self._offsets for goal in goals)
 
     def is_taxed(self, net: Decimal, gross: Decimal) -> bool:
         return abs(gross) > abs(net) and any(tax and abs(net + tax - gross) <= _CENT for tax in self._taxes)

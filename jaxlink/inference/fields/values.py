@@ -10,18 +10,20 @@ from functools import cached_property
 from typing import NamedTuple
 
 from jaxlink.document import ticks
-from jaxlink.inference.fields import amounts, currencies, dates
+from jaxlink.inference.fields import amounts, currencies, dates, patterns
 from jaxlink.inference.fields.schema import Column
 
 Value = str | bool | Decimal | date
 
 _YES = {"yes", "y", "x", "true", "ja", "oui", "si", "sí", "sì", "sim", "tak", "да", "نعم", "हाँ", "是", "はい", "예"}
 _NO = {"no", "n", "false", "nein", "non", "não", "nee", "nie", "нет", "لا", "नहीं", "否", "いいえ", "아니오"}
-_YEAR_FIRST_SCRIPTS = re.compile("[\u3040-\ud7af]")
+_EAST_ASIAN = re.compile("[\u3040-\ud7af¥₩]")
 _DIRECTIONS = re.compile("[\u200e\u200f\u061c]")
 _RAISED = re.compile(r"(?<=\d)(?=[¹²³⁰-⁹¼-¾⅐-⅞])")
 """A footnote's number or a fraction would otherwise become further digits."""
-_LONGEST_FOR_A_PATTERN = 1000
+_CLOSING_DASH = re.compile(r"^(\D*[\d,]+ ?[円元원]?) ?[-−–—―ー]$")
+"""In East Asia, it keeps anyone from adding a digit, and is no minus."""
+_START_OF_A_PERIOD = re.compile(r"(?<![\w/.-])\d\d?(?:\.|st|nd|rd|th)? ?(?:[-–]|to|bis|au|al) ?$")
 _KINDS = {"amount": "an amount", "tick": "ticked or empty"}
 
 
@@ -44,15 +46,16 @@ class Parser:
         self._all_texts, self.locale = list(map(plain, texts)), locale
         self._texts = [text for text in self._all_texts if any(map(str.isdecimal, text))]
         self._locale_order = dates.order_of(locale) if locale else None
-        self._year_first = self._locale_order == "ymd" or any(map(_YEAR_FIRST_SCRIPTS.search, self._all_texts))
+        self._east_asian = any(map(_EAST_ASIAN.search, self._all_texts))
+        self._year_first = self._locale_order == "ymd" or self._east_asian
         self._orders: dict[str, set[str]] = {}
         self.needed_order: str | None = None
         """The only order in which the schema's dates follow each other as they must."""
 
     def parse(self, text: str, column: Column) -> Parsed:
         if column.pattern:
-            found = re.search(column.pattern, text[:_LONGEST_FOR_A_PATTERN])
-            if not found or not (text := found[min(found.re.groups, 1)]):
+            text = patterns.part(column.pattern, text)
+            if not text:
                 return Parsed(None, "does not match the field's pattern")
         if column.type == "text":
             parsed = Parsed(" ".join(text.split()).strip(" /|:,;") or None)
@@ -69,7 +72,7 @@ class Parser:
         return parsed
 
     def number(self, text: str, money: bool = True) -> Parsed:
-        readings = amounts.readings(plain(text), money)
+        readings = amounts.readings(_CLOSING_DASH.sub(r"\1", plain(text)) if self._east_asian else plain(text), money)
         possible = sorted(set(readings.values()))
         if len(possible) < 2:
             return Parsed(possible[0] if possible else None)
@@ -83,8 +86,10 @@ class Parser:
 
     def _date(self, text: str) -> Parsed:
         found = self.dates_in(text)
-        if not found or any(one.readings != found[0].readings for one in found):
-            return Parsed(None, "holds several dates" if found else "")
+        if not found:
+            return Parsed(None)
+        if _START_OF_A_PERIOD.search(text[: found[0].start]) or any(o.readings != found[0].readings for o in found):
+            return Parsed(None, "holds several dates")
         return self._decide(found[0])
 
     def _decide(self, found: dates.Found) -> Parsed:
@@ -92,8 +97,9 @@ class Parser:
         left = found.readings
         if not found.certain:
             shown = self._shown_orders(found.separator)
-            # Nobody who writes a decimal comma, or dots within a date, puts the month first.
-            custom = {"dmy", "ymd"} if found.separator == "." or self._decimal_mark == "," else set()
+            # No locale puts the month first in a date with dots, but some American letterheads do.
+            dotted = found.separator == "." and not {"$", "USD"}.intersection(self._currencies)
+            custom = {"dmy", "ymd"} if dotted else set()
             spelt_out = {order for order, day in left.items() if day in self._spelt_out}
             for orders in (shown, {self._locale_order}, spelt_out, {self.needed_order}, custom):
                 left = {order: day for order, day in left.items() if order in orders} or left
@@ -111,8 +117,9 @@ class Parser:
     def _shown_orders(self, separator: str) -> set[str]:
         """The orders that all dates in figures allow, or if there is none, those that all with this separator do."""
         if separator not in self._orders:
-            figures = [found for found in self._dates if "" not in found.readings]
-            alike = [found for found in figures if found.separator == separator]
+            alike = [found for found in self._dates if found.separator == separator and "" not in found.readings]
+            # What has another separator and a short year may be a sort code or a version.
+            figures = alike + [found for found in self._dates if found.whole_year and "" not in found.readings]
             self._orders[separator] = _common_orders(figures) or _common_orders(alike)
         return self._orders[separator]
 

@@ -1,6 +1,7 @@
 from dataclasses import replace
 from datetime import date
 from decimal import Decimal
+from pathlib import Path
 
 import pytest
 
@@ -8,7 +9,6 @@ from jaxlink import Entity, Extractor, Form, JaxlinkError, Link, Record, Schema,
 from jaxlink.inference.continuation import continue_tables
 from jaxlink.inference.fields.keys import IGNORED, Keys, Matcher
 from jaxlink.inference.fields.schema import built_in
-from tests.making import ROOT
 from tests.tables import HEADER, ROWS, entity, page
 
 INVOICE = Extractor(Schema.load("invoice"))
@@ -51,6 +51,8 @@ def test_a_whole_invoice():
         "Sub total": "subtotal", "Total VAT": "tax", "Total excl. VAT": "subtotal", "zzgl. 19 % USt.": "tax",
         "VAT No.": IGNORED, "VAT %": IGNORED, "Total Qty": IGNORED, "Order date": IGNORED, "Vendor #": IGNORED,
         "lnvoice #": "number", "N.º de factura": "number", "Rechnungs-Nr.": "number", "Date due": "due_date",
+        "合計（税抜）": "subtotal", "Totale (IVA esclusa)": "subtotal", "Total (kg)": IGNORED, "Tax Date": "date",
+        "Bestell-Nr./Datum": IGNORED, "Р/счет №": IGNORED, "Your No.": IGNORED, "Nota de crédito nº": "number",
         "发票号码 Invoice No.": "number", "Счет №": "number", "ECHEANCE": "due_date", "Due by 5 May 2024": "due_date",
     }.items(),
 )  # fmt: skip
@@ -81,6 +83,11 @@ def test_the_best_key_wins_and_equal_ones_must_agree():
         ([*FACTS, *SUMS[:2], ("Total", "3.00"), ("To pay", "30.00")], 'total: candidates disagree: "30.00"'),
         ([*FACTS, ("Total", "25.00"), ("Levy", "5.00"), ("All in", "30.00")], "total: may be before tax"),
         ([*FACTS[:2], ("Date of visit", "19 April 2024"), *SUMS], 'date: is taken from "Date of visit"'),
+        ([*FACTS, ("Total", "25.00"), ("VAT", "5.00"), ("All in", "30.00")], "total: may be before tax"),
+        ([*FACTS, ("Deposit", "10.00"), ("Amount due", "15.00")], "total: may not be the whole"),
+        ([*FACTS, *SUMS[:2], ("Payments", "30.00"), ("Balance due", "0.00")], "total: may not be the whole"),
+        ([*FACTS, ("Subtotal", "99.00"), *SUMS[1:]], "total: the subtotal (99.00) and tax (5.00) do not add up"),
+        ([*FACTS, ("Due", "1 April 2024"), *SUMS], "due_date: 2024-04-01 is earlier than date, 2024-04-19"),
     ],
 )
 def test_why_a_person_should_look(pairs, reason):
@@ -106,6 +113,9 @@ def test_a_low_score_is_reviewed_unless_the_sums_bear_the_value_out():
         ([*SUMS, ("Deposit", "10.00"), ("Balance due", "20.00")], "5.00", "30.00"),
         ([SUMS[0], ("CGST 9%", "2.25"), ("SGST 9%", "2.25"), ("Total", "29.50")], "4.50", "29.50"),
         ([("Discount", "5.00"), ("Shipping & handling", "7.00"), ("Tax", "1.00"), ("Total", "28.00")], "1.00", "28.00"),
+        ([*SUMS[:2], ("Amount due", "30.00"), ("Previous balance", "9.00"), ("Paid", "9.00")], "5.00", "30.00"),
+        ([*SUMS[:2], ("Amount paid", "30.00"), ("Balance due", "0.00")], "5.00", "30.00"),
+        ([*SUMS[:2], ("Total", "-30.00")], "5.00", "-30.00"),
         ([("Total", "25.00"), ("Includes VAT", "4.17")], "4.17", "25.00"),
         ([SUMS[0], ("Sales tax", "4%"), ("Total", "26.00")], None, "26.00"),
     ],
@@ -113,6 +123,61 @@ def test_a_low_score_is_reviewed_unless_the_sums_bear_the_value_out():
 def test_sums_that_add_up(sums, tax, total):
     found = record(FACTS + sums)
     assert (values(found)["tax"], values(found)["total"], found.review) == (tax, total, [])
+
+
+def test_a_total_that_has_lost_its_sign_is_kept_and_reviewed():
+    found = record([*FACTS, ("VAT", "-5.00"), ("Total", "30.00")], rows=[("Refund", "1", "-25.00", "-25.00")])
+    assert values(found)["total"] == "30.00"
+    assert found.review == ["total: the line items (-25.00) and tax (-5.00) do not add up to the total (30.00)"]
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "reviewed"),
+    [
+        ("number", "No. 12 Nanjing Road", True),
+        ("number", "Till 3 No. 12", True),
+        ("number", "№ 12 от 19.04.2024", False),
+        ("date", "Offer ends 19 April 2024", True),
+        ("date", "Sort code 20-11-45", True),
+        ("date", "Chur, 19. April 2024", False),
+        ("date", "Cashier Anna 19/04/2024 10:15", False),
+    ],
+)
+def test_other_words_beside_a_value_may_give_it_another_meaning(name, text, reviewed):
+    found = record([FACTS[0], FACTS[2 if name == "number" else 1], *SUMS], text)
+    assert found.review == [f'{name}: is taken from "{text}", which is not one of its keys'] * reviewed
+
+
+@pytest.mark.parametrize(
+    ("key", "text", "expected"),
+    [
+        ("Rechnungs-Nr./Datum", "4711 / 19.04.2024", "4711"),
+        ("Invoice No.", "INV- 001.", "INV- 001"),
+        ("Seller", "H&M", "H&M"),
+        ("Seller", "ООО Ромашка 2000", "ООО Ромашка 2000"),
+        ("Seller", "山田商事 御中", None),
+    ],
+)
+def test_the_patterns_of_numbers_and_names(key, text, expected):
+    assert values(record([(key, text)]))["vendor" if key == "Seller" else "number"] == expected
+
+
+def test_the_customer_is_not_taken_for_the_vendor():
+    form = page(pairs=[("Bill to", "Buyer plc"), *FACTS[1:], *SUMS])
+    form = replace(form, entities=[replace(e, issuer=0.9) if e.id == "v0" else e for e in form.entities])
+    assert INVOICE.record(form).review == ['vendor: is taken from "Bill to", which is not one of its keys']
+    found = INVOICE.record(replace(form, entities=(*form.entities, entity("logo", "Acme", 0, 0, issuer=0.8))))
+    assert (values(found)["vendor"], found.review) == ("Acme", [])
+
+
+def test_a_sum_that_is_carried_over_is_no_line_item():
+    found = record(FACTS + SUMS, rows=[ROWS[0], ("Übertrag", "", "", "5.00"), ROWS[1]])
+    assert ([row["amount"] for row in found.tables["items"]], found.review) == ([5, 20], [])
+
+
+def test_a_review_names_only_the_first_bad_rows():
+    (reason,) = record([*FACTS, ("Total", "45.00")], rows=[("Nut", "two", "", "1.00")] * 40 + ROWS[:1]).review
+    assert reason.endswith('row 5: "two" is not a number; and 35 more')
 
 
 def test_a_key_with_values_one_under_another():
@@ -190,7 +255,7 @@ def test_a_schema_extends_a_built_in_one():
     assert (found["number"], found["date"]) == ("2", "2019-02-11")
 
 
-@pytest.mark.parametrize("name", [*built_in(), ROOT / "examples/advertising-orders.toml"])
+@pytest.mark.parametrize("name", [*built_in(), Path(__file__).parents[3] / "examples/advertising-orders.toml"])
 def test_a_blank_page_lacks_the_required_fields(name):
     schema = Schema.load(name)
     assert len(Extractor(schema).record(Form()).review) == sum(field.required for field in schema.fields.values())
@@ -208,6 +273,15 @@ def test_a_blank_page_lacks_the_required_fields(name):
         ('[fields.a]\nkeys = [":"]', "fields.a.keys.*needs a letter"),
         ('[tables.t.a]\nkeys = ["x"]\ntype = "money"', "tables.t.a.type: Input should be 'text'"),
         ('[fields.a]\nkeys = ["x"]\npattern = "("', "fields.a.pattern: not a regular expression"),
+        ('[fields.a]\nkeys = ["x"]\npattern = "(a{999}){999}"', "fields.a.pattern: repeats more than the limit"),
+        ('[fields.a]\nkeys = ["x"]\npattern = "\\bx"', "fields.a.pattern: .* single quotes"),
+        ('[fields.a]\npattern = "\\d"', "broken TOML.* in `pattern = .* single quotes"),
+        ("[fields.a]\r\nkeys = [“x”]\r\n", "broken TOML.* in `keys = .*straight quotes"),
+        ("[fields.a]\nrequired = True", "broken TOML.* in `required = True`; write true or false"),
+        ('[fields.a]\rkeys =\u00a0["x"]\r', "broken TOML.*line 2.*ordinary spaces"),
+        ("[fields.a]\nkeys = [[]]", "fields.a.keys.* at least 1 item"),
+        ('[tables.t."a.b"]\nkeys = ["x"]', "tables.t.a.b.*no full stop"),
+        ('[tables.t.a]\nkeys = ["x"]\ntype = "date"\nunkeyed = true', "tables.t.a.unkeyed: only a text"),
         ('locale = "xx"', "locale: not a locale"),
         ('extends = "../x"', "extends: must be a built-in schema"),
         ('[fields.a]\nkeys = ["x"]\n[sum]\ntotal = "a"', "sum.total: 'a' is not an amount"),
@@ -215,6 +289,6 @@ def test_a_blank_page_lacks_the_required_fields(name):
     ],
 )
 def test_a_bad_schema_gets_one_message_that_names_the_key(tmp_path, toml, message):
-    (tmp_path / "own.toml").write_text(toml)
+    (tmp_path / "own.toml").write_bytes(toml.encode("utf-8-sig"))
     with pytest.raises(JaxlinkError, match=f"own.toml: {message}"):
         Schema.load(tmp_path / "own.toml")

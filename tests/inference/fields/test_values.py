@@ -31,6 +31,10 @@ def value(text, type, *others, locale=None):
         "１２，０００円": "12000",
         "٤٥٫٥٠": "45.50", "0,182": "0.182", "1.234.567": "1234567", "(20%) 5.00": "5.00", "$438.00 USD": "438.00",
         "-0.00": "0.00", "Rs.250.00": "250.00", "12.50 incl. VAT": "12.50",
+        "¥12,000-": "12000", "金１２，０００円－": "12000", "▲1,000円": "-1000", "人民币1,234.00元": "1234.00",
+        ":- 45.00": "45.00", "----- 45.00": "45.00", "$ - 45.00": "-45.00", "R45.00": "45.00", "1.50 M": "1.50",
+        "$1.5M": None, "$2.25 million": None, "12万円": None, "1,5 Mio. €": None, "(45.00": None, "l 45.00": None,
+        "Total - 45.00": None,
         "1O0.00": None, "10O": None, "20%": None, "Net 30": None, "12.03.2024": None, "5.00 7.00": None, "1,23,4": None,
         "NL854412097B01": None, "1e5": None, "NaN": None, "12²": None, "9" * 500: None,
     }.items(),
@@ -74,6 +78,10 @@ def test_a_date_as_any_locale_writes_it(day, locale, format):
         "Chur, 23. April 2024": "2024-04-23", "9/23/23 7:12 PM": "2023-09-23", "2024-05-18T10:42:07": "2024-05-18",
         "令和6年4月1日": "2024-04-01", "20240518": "2024-05-18", "05/05/2020": "2020-05-05", "03.04.2024": "2024-04-03",
         "12JAN2024": "2024-01-12", "25/12/201810:30": "2018-12-25",
+        "«03» апреля 2024 г.": "2024-04-03", "3 Mrz 2024": "2024-03-03", "R06.04.01": "2024-04-01",
+        "3 सितम्बर 2024": "2024-09-03", "3 फरवरी 2024": "2024-02-03", "1042 - 3 May 2024": "2024-05-03",
+        "March 1-15, 2024": None, "Mar 1 - Mar 31": None, "1-15 March 2024": None, "1. bis 15.03.2024": None,
+        "Mar 1 - Mar 31, 2024": None, "3 Apr 10 am": None, "24/09/45 هـ": None,
         "31/02/2020": None, "May 2020": None, "3 May": None, "tomorrow": None, "1/13/20 - 1/19/20": None,
     }.items(),
 )  # fmt: skip
@@ -86,9 +94,16 @@ def test_the_document_or_the_locale_decides_an_order():
     assert value("11/02/2019", "date", "Due 25/02/2019", locale="en_US") == "2019-02-11"
     assert value("11/02/2019", "date", "11/25/2019") == "2019-11-02"
     assert value("11/02/2019", "date", "November 2, 2019") == "2019-11-02"
-    assert value("11/02/2019", "date", "1.234,50") == "2019-02-11"
+    assert value("11/02/2019", "date", "25.02.2019") == "2019-02-11"
     assert value("11/02/2019", "date", "11/25/2019", "25/11/2019") is None
     assert [value("11/02/2019", "date", locale=name) for name in ("en_US", "en_GB")] == ["2019-11-02", "2019-02-11"]
+
+
+@pytest.mark.parametrize(
+    ("text", "other"), [("11/02/2019", "1.234,50 €"), ("11/02/2019", "Sort code 04-29-09"), ("11.02.2019", "$5.00")]
+)
+def test_what_is_no_date_decides_no_order(text, other):
+    assert parse(text, "date", other).ambiguous
 
 
 def test_a_shared_currency_sign_stays_a_sign_unless_something_decides():
