@@ -1,6 +1,7 @@
 """Settings for the whole process that make JAX quicker on a CPU. Only commands, and programs that ask, get them."""
 
 import ctypes
+import hashlib
 import os
 import platform
 from contextlib import suppress
@@ -8,6 +9,7 @@ from functools import cache
 from pathlib import Path
 
 import jax
+import jaxlib
 from jax._src import compilation_cache
 from jax._src.compilation_cache_interface import CacheInterface
 
@@ -15,6 +17,8 @@ from jaxlink.errors import JaxlinkError
 from jaxlink.system.storage import cache_folder, read_checked, write_checked
 
 _M_TRIM_THRESHOLD, _M_MMAP_MAX, _M_ARENA_MAX = -1, -4, -8  # from glibc's malloc.h
+_CPU_INFO = Path("/proc/cpuinfo")
+_CPU_FIELDS = ("vendor_id", "cpu family", "model", "flags", "CPU implementer", "CPU part", "Features")  # x86, then Arm
 
 _programs_folder: Path | None = None
 
@@ -48,12 +52,23 @@ def _keep_memory() -> None:
 
 
 def _make_programs_folder() -> Path | None:
-    """Compiled programs fit only this machine and this JAX."""
-    folder = cache_folder() / "compiled" / f"{platform.node()}-{platform.machine()}-{jax.__version__}"
+    """JAX's key for a program covers its trace, XLA's options and the devices. The folder keeps apart what else could
+    make a program or a kept trace unfit, so that machines of one kind can share it."""
+    name = f"{platform.system()}-{platform.machine()}-{_processor()}-{jax.__version__}-{jaxlib.__version__}"
+    folder = cache_folder() / "compiled" / name
     with suppress(OSError):
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
         return folder if os.access(folder, os.W_OK) else None
     return None
+
+
+def _processor() -> str:
+    """A digest of the processor's kind and instructions. Where the system does not list them, the host stands in."""
+    facts: set[str] = set()
+    with suppress(OSError):
+        lines = _CPU_INFO.read_text(errors="replace").splitlines()
+        facts = {line for line in lines if line.partition(":")[0].strip() in _CPU_FIELDS}
+    return hashlib.sha256(repr(sorted(facts) or platform.node()).encode()).hexdigest()[:16]
 
 
 class _Programs(CacheInterface):
@@ -76,5 +91,7 @@ class _Programs(CacheInterface):
 def _keep_programs(folder: Path) -> None:
     jax.config.update("jax_compilation_cache_dir", str(folder))
     jax.config.update("jax_persistent_cache_min_compile_time_secs", 0)
+    # XLA's own caches would put the folder's path into every key, and a cache that was moved would be of no use.
+    jax.config.update("jax_persistent_cache_enable_xla_caches", "none")
     # JAX has no public way to choose the store.
     compilation_cache.get_file_cache = lambda path: (_Programs(Path(path)), path)

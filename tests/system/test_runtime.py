@@ -6,9 +6,8 @@ import sys
 
 import pytest
 
+from jaxlink.system import runtime
 from tests.making import ROOT
-
-pytestmark = pytest.mark.slow
 
 PREDICT = "jaxlink.Linker.load('tests/released/model').predict(jaxlink.read('tests/released/pages/0.json'))"
 HOST = f"""
@@ -44,15 +43,38 @@ def run(code, cache):
     return done.stdout
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
 def test_the_library_leaves_its_host_alone(tmp_path):
     run(HOST, tmp_path)
     assert not any(tmp_path.iterdir())
 
 
-def test_a_damaged_program_is_compiled_once_more(tmp_path):
-    compiled = int(run(COUNT_COMPILATIONS, tmp_path))
-    for entry in tmp_path.glob("compiled/*/*"):
+@pytest.mark.slow
+def test_a_damaged_program_is_compiled_once_more_and_a_moved_one_is_not(tmp_path):
+    cache = tmp_path / "cache"
+    compiled = int(run(COUNT_COMPILATIONS, cache))
+    for entry in cache.glob("compiled/*/*"):
         entry.write_bytes(entry.read_bytes()[:1000])
     assert compiled > 0
-    assert [int(run(COUNT_COMPILATIONS, tmp_path)) for _ in range(2)] == [compiled, 0]
+    assert int(run(COUNT_COMPILATIONS, cache)) == compiled
+    assert int(run(COUNT_COMPILATIONS, cache.rename(tmp_path / "moved"))) == 0
+
+
+def test_hosts_share_programs_if_their_processors_and_libraries_are_alike(tmp_path, monkeypatch):
+    monkeypatch.setenv("JAXLINK_CACHE", str(tmp_path))
+    monkeypatch.setattr(runtime, "_CPU_INFO", tmp_path / "cpuinfo")
+
+    def folder(host, processors):
+        monkeypatch.setattr("platform.node", lambda: host)
+        (tmp_path / "cpuinfo").write_text(processors)
+        return runtime._make_programs_folder()
+
+    core = "model\t\t: 2\ncpu MHz\t\t: {}\nflags\t\t: {}\n\n".format
+    first = folder("a", core(2596, "avx2"))
+    assert folder("b", core(1200, "avx2") + core(3100, "avx2")) == first
+    assert folder("a", core(2596, "avx2 avx512f")) != first
+    assert folder("a", "Features\t: asimd") != folder("a", "Features\t: asimd sve")
+    assert folder("a", "") != folder("b", "")
+    monkeypatch.setattr("jaxlib.__version__", "0.0.1")
+    assert folder("a", core(2596, "avx2")) != first
