@@ -78,8 +78,10 @@ def _trained(folder: Path, *arguments: str) -> tuple[float, float]:
 
 def training(brief: tuple[str, ...]) -> Iterator[Row]:
     large = ("--set", "graph.pack=1024", "--set", "grouping.graph.pack=1024", "--set", "training.averaging=0.98")
-    half = ("--set", "training.precision=bfloat16", "--set", "grouping.training.precision=bfloat16")
-    ways = {"the default run": (), "with packs of 1,024": large, "and bfloat16 products": large + half}
+    ways = {"the default run": (), "with packs of 1,024": large}
+    for precision in ("tensorfloat32", "bfloat16"):
+        rounded = ("--set", f"training.precision={precision}", "--set", f"grouping.training.precision={precision}")
+        ways[f"and {precision} products"] = large + rounded
     for name, arguments in ways.items():
         with tempfile.TemporaryDirectory() as folder:
             seconds, f1 = _trained(Path(folder), *brief, *arguments)

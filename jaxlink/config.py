@@ -60,7 +60,7 @@ class TrainingConfig(Section):
     epochs: NonNegativeInt = 150
     learning_rate: PositiveFloat = 4e-3
     optimiser: Literal["adamw", "muon"] = "adamw"
-    precision: Literal["float32", "bfloat16"] = "float32"
+    precision: Literal["float32", "tensorfloat32", "bfloat16"] = "float32"
     warmup: Share = 0.03
     weight_decay: NonNegativeFloat = 0.05
     averaging: Share = 0.995

@@ -28,6 +28,9 @@ def train(
         bool, Option("--resume", help="Continue the run in the folder, if there is one, with its own settings.")
     ] = False,
     overwrite: Annotated[bool, Option("--overwrite", help="Replace the run in the folder.")] = False,
+    device_count: Annotated[
+        int | None, Option("--devices", min=1, help="How many of this machine's devices share each step. Default: 1.")
+    ] = None,
     coordinator: Annotated[
         str | None, Option(help="To train on several hosts: the first's ADDRESS:PORT, or auto.")
     ] = None,
@@ -37,6 +40,8 @@ def train(
     """Train a model, or fine-tune one."""
     if (hosts is not None or host is not None) and not coordinator:
         raise JaxlinkError("--hosts and --host need --coordinator")
+    if device_count and coordinator:
+        raise JaxlinkError("--devices cannot go with --coordinator, as several hosts train on all their devices")
 
     from jaxlink.models.checkpoint import count_parameters
     from jaxlink.system.runtime import tune_process
@@ -46,11 +51,12 @@ def train(
     tune_process()
     if coordinator:
         devices.join(coordinator, hosts, host)
-    if described := devices.described():
-        console.note(f"Training on {described}")
     request = Request(datasets, data_dir, config, settings or (), seed, out, init, resume, overwrite)
-    with console.progress_bar() as bar:
-        linker = request.train(_listener(bar))
+    with devices.using(device_count):
+        if described := devices.described():
+            console.note(f"Training on {described}")
+        with console.progress_bar() as bar:
+            linker = request.train(_listener(bar))
     if devices.leads():
         console.note(f"The model ({count_parameters(linker.weights):,} parameters) is in {request.folder / 'model'}")
         if init:

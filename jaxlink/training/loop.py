@@ -3,6 +3,7 @@
 import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -23,11 +24,12 @@ def run_epoch(
     state: step.State, architecture: Architecture, batches: Batches, packs: Packs, epoch: int
 ) -> tuple[step.State, Record]:
     """Steps are sent off without waiting, so the device is never idle within an epoch."""
-    config, losses = batches.stage.training, []
+    config, mesh, losses = batches.stage.training, devices.mesh(), []
     rates = [float(step.learning_rate(config, (epoch - 1 + n / len(packs)) / config.epochs)) for n in range(len(packs))]
-    for rate, (pack, targets) in zip(rates, map(devices.replicate, packs), strict=True):
-        graph = devices.connect(pack, architecture)
-        state, loss = step.step(state, graph, targets, rate, batches.seed, architecture, config)
+    for rate, batch in zip(rates, packs, strict=True):
+        pack, targets = devices.replicate(batch, mesh)
+        graph = devices.connect(pack, architecture, mesh)
+        state, loss = step.step(state, graph, targets, rate, batches.seed, architecture, config, mesh)
         losses.append(loss)
     return state, {"loss": float(np.mean(jax.device_get(losses) or 0)), "learning_rate": rates[-1] if rates else 0.0}
 
@@ -50,7 +52,7 @@ def fit(
     config, checkpoints = batches.stage.training, Checkpoints(folder)
     best: Any = jax.device_get(params) if config.patience else {}
     saved, history = checkpoints.latest({"state": step.start(params, config), "best": best})
-    state, best = devices.replicate(saved["state"]), saved["best"]
+    state, best = devices.replicate(saved["state"], devices.mesh()), saved["best"]
 
     def finished() -> bool:
         return len(history) >= config.epochs or 0 < config.patience <= checks_since_best(history)
@@ -67,7 +69,7 @@ def fit(
             history.append({"stage": name, "epoch": epoch, "epochs": config.epochs} | record)
             if epoch % config.validate_every == 0 or epoch == config.epochs:
                 weights = jax.tree.map(np.array, state.weights)
-                history[-1]["validation"] = validate(weights)
+                history[-1]["validation"] = devices.by_leader(partial(validate, weights))
                 if config.patience and not checks_since_best(history):
                     best = weights
             history[-1]["seconds"] = round(time.perf_counter() - started, 3)

@@ -3,7 +3,7 @@
 import json
 import os
 from collections.abc import Mapping, Sequence
-from contextlib import nullcontext
+from contextlib import ExitStack
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple
@@ -42,8 +42,12 @@ class Run(NamedTuple):
 
     def stored(self) -> Recipe | None:
         """The recipe of the run that is to be resumed, if there is one."""
-        recipe = stored_recipe(self.folder) if self.resume and not self.overwrite and devices.leads() else None
-        shared = devices.json_from_leader(recipe and recipe.model_dump(mode="json"))
+
+        def read() -> object:
+            recipe = stored_recipe(self.folder) if self.resume and not self.overwrite else None
+            return recipe and recipe.model_dump(mode="json")
+
+        shared = devices.by_leader(read)
         return Recipe.model_validate(shared) if shared else None
 
     def defaults(self, datasets: Datasets) -> Config:
@@ -62,6 +66,7 @@ def train(
     resume: bool = False,
     overwrite: bool = False,
     listener: Listener | None = None,
+    device_count: int | None = None,
 ) -> Linker:
     """Train on linked forms, or on several sets of them by name, and leave the run and its model in `out`.
 
@@ -76,7 +81,8 @@ def train(
     config = config or run.defaults(datasets)
     if stored := run.stored():
         config = config.rebased(run.defaults(datasets), stored.config)
-    return execute(run, datasets, config, seed, listener)
+    with devices.using(device_count):
+        return execute(run, datasets, config, seed, listener)
 
 
 @root_logger_kept()  # Orbax's threads can log after a checkpoint has been written.
@@ -99,17 +105,27 @@ def execute(run: Run, datasets: Datasets, config: Config, seed: int | None, list
         rules=linker.card.custom_rules,
     )
     devices.check_same(recipe.model_dump_json())
-    with claimed(run.folder, recipe, run.resume, run.overwrite) if devices.leads() else nullcontext():
-        finished = (run.folder / "model").exists()
-        if finished and jax.process_count() == 1:
+    with ExitStack() as held:
+        devices.by_leader(lambda: held.enter_context(claimed(run.folder, recipe, run.resume, run.overwrite)))
+        if (run.folder / "model").exists() and jax.process_count() == 1:
             return Linker(*checkpoint.load(run.folder), run.custom)
-        linker = _fit_stages(linker, pages, run.folder, listener)
+        return _finish(run, _fit_stages(linker, pages, run.folder, listener), pages.validation)
+
+
+def _finish(run: Run, linker: Linker, held_out: Sequence[Form]) -> Linker:
+    """Blend, calibrate and save. Hosts may round differently, so the first does this and all get its model."""
+
+    def finish() -> object:
+        nonlocal linker
         if run.init:
-            linker = validation.blended(run.init.weights, linker, pages.validation)
-        linker = validation.calibrated(linker, pages.validation)
-        if devices.leads() and not finished:
-            _save(run, linker, pages.validation)
-    return linker
+            linker = validation.blended(run.init.weights, linker, held_out)
+        linker = validation.calibrated(linker, held_out)
+        if not (run.folder / "model").exists():
+            _save(run, linker, held_out)
+        return linker.card.model_dump(mode="json")
+
+    card = checkpoint.Card.model_validate(devices.by_leader(finish))
+    return linker if jax.process_count() == 1 else Linker(card, devices.from_leader(linker.weights), run.custom)
 
 
 def _save(run: Run, linker: Linker, held_out: Sequence[Form]) -> None:
@@ -132,8 +148,7 @@ def _fit_stages(linker: Linker, pages: data.Data, folder: Path, listener: Listen
     earlier: list[Record] = []
 
     def report(history: list[Record]) -> None:
-        if devices.leads():
-            progress.write_log(folder, earlier + history)
+        devices.by_leader(lambda: progress.write_log(folder, earlier + history))
         if listener:
             listener(history[-1])
 
@@ -146,7 +161,7 @@ def _fit_stages(linker: Linker, pages: data.Data, folder: Path, listener: Listen
         params, history = loop.fit(name, architecture, params, batches, partial(validate, name), checkpoints, report)
         linker = validation.with_weights(linker, {name: params})
         earlier += history
-    if devices.leads() and earlier:
-        progress.write_log(folder, earlier)
-        progress.write_curve(folder, earlier)
+    if earlier:
+        devices.by_leader(lambda: progress.write_log(folder, earlier))
+        devices.by_leader(lambda: progress.write_curve(folder, earlier))
     return linker

@@ -7,6 +7,7 @@ import jax
 import jax.numpy as jnp
 import jraph
 import optax
+from jax.sharding import Mesh
 
 from jaxlink.config import TrainingConfig
 from jaxlink.models.architecture import Architecture, Params
@@ -14,8 +15,8 @@ from jaxlink.training import devices, losses
 from jaxlink.training.targets import Targets
 
 MOMENTS = (0.9, 0.999)
-_PRODUCTS = {"float32": None, "bfloat16": "BF16_BF16_F32"}
-"""Only the inputs of matrix products are rounded; weights and sums stay in float32."""
+_PRODUCTS = {"float32": "highest", "tensorfloat32": "tensorfloat32", "bfloat16": "BF16_BF16_F32"}
+"""Only the inputs of the network's matrix products are rounded. JAX's default on recent GPUs is TensorFloat-32."""
 
 
 class State(NamedTuple):
@@ -68,7 +69,7 @@ def loss(
     return losses.total(architecture.apply(params, graph, key), graph, targets)
 
 
-@partial(jax.jit, static_argnames=("architecture", "config"), donate_argnames="state")
+@partial(jax.jit, static_argnames=("architecture", "config", "mesh"), donate_argnames="state")
 def step(
     state: State,
     graph: jraph.GraphsTuple,
@@ -77,11 +78,13 @@ def step(
     seed: int,
     architecture: Architecture,
     config: TrainingConfig,
+    mesh: Mesh | None = None,
 ) -> tuple[State, losses.Scalar]:
     key = jax.random.fold_in(jax.random.key(seed), state.steps)
     with jax.default_matmul_precision(_PRODUCTS[config.precision]):
         value, gradients = jax.value_and_grad(loss)(state.params, graph, targets, architecture, key)
-    updates, moments = optimiser(config, rate).update(gradients, state.optimiser, state.params)
+    with jax.default_matmul_precision("highest"):  # Muon multiplies matrices too.
+        updates, moments = optimiser(config, rate).update(gradients, state.optimiser, state.params)
     params: Any = optax.apply_updates(state.params, updates)
     average: Any = {}
     if config.averaging:
@@ -89,4 +92,4 @@ def step(
         average = optax.incremental_update(
             params, state.average, jnp.maximum(1 - config.averaging, 9 / (state.steps + 9))
         )
-    return devices.keep_replicated((State(params, moments, average, state.steps + 1), value))
+    return devices.keep_replicated((State(params, moments, average, state.steps + 1), value), mesh)
