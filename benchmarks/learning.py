@@ -9,7 +9,7 @@ from typing import Annotated
 import typer
 
 import jaxlink
-from benchmarks import family, recipe_ablation
+from benchmarks import family
 from benchmarks.runs import markdown
 from jaxlink import Form
 from jaxlink.datasets import catalogue
@@ -22,12 +22,7 @@ def _case(name: str) -> tuple[jaxlink.Linker, list[Form], list[Form]]:
     if name == "family":
         learned, scored = ([family.card(f"{split}-{number}") for number in range(50)] for split in ("train", "test"))
         return jaxlink.Linker.load(), learned, scored
-    language = f"xfund-{recipe_ablation.LEFT_OUT}"
-    return (
-        recipe_ablation.model(recipe_ablation.LAST),
-        catalogue.load(language, "train"),
-        catalogue.load(language, "test"),
-    )
+    return jaxlink.Linker.load(), catalogue.load("xfund-pt", "train"), catalogue.load("xfund-pt", "test")
 
 
 def main(cases: Annotated[list[str] | None, typer.Argument(help="family or language")] = None) -> None:

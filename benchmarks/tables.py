@@ -1,7 +1,7 @@
-"""Cells with a row and a column header: `python -m benchmarks.tables [--model MODEL] [--funsd-model MODEL]`.
+"""Cells with a row and a column header: `python -m benchmarks.tables [--model MODEL]`.
 
-A cell counts if its predicted parents are exactly its two headers. The second model must not have learned from
-the third of FUNSD's training pages that `benchmarks.recipe_ablation` holds out.
+A cell counts if its predicted parents are exactly its two headers. The real cells are those of FUNSD's training
+pages, so they are no test of a model that has learned from FUNSD.
 """
 
 import random
@@ -11,9 +11,9 @@ from collections.abc import Iterator, Sequence
 import typer
 
 import jaxlink
-from benchmarks import recipe_ablation
 from benchmarks.runs import markdown
 from jaxlink import Entity, Form
+from jaxlink.datasets import catalogue
 from jaxlink.datasets.synthetic import tables
 from jaxlink.datasets.synthetic.sheet import Sheet
 from jaxlink.datasets.synthetic.wording import Wording
@@ -50,15 +50,13 @@ def _share(verdicts: list[bool]) -> str:
     return f"{100 * sum(verdicts) / len(verdicts):.1f} of {len(verdicts):,}"
 
 
-def main(model: str = "default", funsd_model: str = "open") -> None:
-    generated, real, rows = [long_table(seed) for seed in range(40)], recipe_ablation.held_out(), []
+def main(model: str = "default") -> None:
+    generated, real, rows = [long_table(seed) for seed in range(40)], catalogue.load("funsd", "train"), []
     for given in ("labels", "entities"):
         found = list(cells(jaxlink.Linker.load(model), generated, given))
         bands = [_share([right for row, right in found if first <= row <= last]) for first, last in _BANDS]
-        rows.append(
-            (given, *bands, _share([right for _, right in cells(jaxlink.Linker.load(funsd_model), real, given)]))
-        )
-    print(markdown(("given", *("rows {} to {}".format(*band) for band in _BANDS), "FUNSD, held out"), rows))
+        rows.append((given, *bands, _share([right for _, right in cells(jaxlink.Linker.load(model), real, given)])))
+    print(markdown(("given", *("rows {} to {}".format(*band) for band in _BANDS), "FUNSD"), rows))
 
 
 if __name__ == "__main__":

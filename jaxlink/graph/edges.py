@@ -30,7 +30,7 @@ class Nodes(NamedTuple):
     layout: Float[Array, "nodes 4"]
     """Centre and size as shares of the page's content (Eq. 3)."""
     features: Float[Array, "nodes features"]
-    """Logarithms of the width, the height, and each of `graph.node_features`; then any of its surroundings and graphics."""
+    """Logarithms of the width, the height, and each of `graph.node_features`; then surroundings and graphics."""
     labels: Int[Array, "nodes"]
 
 
