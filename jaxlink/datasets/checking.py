@@ -47,7 +47,8 @@ def oddities(form: Form) -> Iterator[str]:
     entities = {entity.id: entity for entity in form.entities}
     if not has_links(form):
         yield f"{form.title}: has no links" + ("" if entities else " or entities, and is left out")
-    yield from (f"{form.title}: {named(entity)} has no label" for entity in form.entities if entity.label is None)
+    unlabelled = () if form.partial else (entity for entity in form.entities if entity.label is None)
+    yield from (f"{form.title}: {named(entity)} has no label" for entity in unlabelled)
     if entities and not any(entity.text.strip() for entity in form.entities):
         yield f"{form.title}: no entity has any text"
     for link in preprocessing.backwards(form):
@@ -68,7 +69,8 @@ def repeats(splits: Mapping[str, Sequence[Form]]) -> Iterator[tuple[str, bool]]:
     for split, forms in splits.items():
         for form in (form for form in forms if form.entities):
             same = seen[_content(form)]
-            if same:
+            # Two fills of one blank page may happen to be alike.
+            if same and not (form.partial and all(other.title == form.title for other in same.values())):
                 first = next((other for other in same if other != split), split)
                 yield f"{form.title}, in {split}, is the same page as {same[first].title}, in {first}", first != split
             same.setdefault(split, form)

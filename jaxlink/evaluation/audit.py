@@ -44,7 +44,7 @@ def audit(names: Sequence[str], data_dir: Path | None, config_file: Path | None,
 def _readable(name: str, data_dir: Path | None) -> tuple[list[Form], list[str]]:
     """The training pages that can be read, and why the others cannot."""
     forms, faults = list[Form](), list[str]()
-    if name in catalogue.NAMES or not os.path.lexists(name):
+    if name in catalogue.NAMES or not os.path.lexists(name) or catalogue.blank_files(Path(name)):
         forms = catalogue.load(name, "train", data_dir)
     else:
         for file in catalogue.annotation_files(Path(name)):
