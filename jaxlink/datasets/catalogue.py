@@ -87,7 +87,10 @@ def load(name: str, split: Split, data_dir: str | Path | None = None, synthetic_
         return _xfund(name.removeprefix("xfund-"), split, place)
     if not os.path.lexists(name):
         raise JaxlinkError(f"{name}: no such file or folder, and not one of {', '.join(NAMES)}")
-    return _filled(pdfs, name) if (pdfs := blank_files(Path(name))) else annotated(Path(name))
+    if pdfs := blank_files(Path(name)):
+        # Users' own layouts are all to be learned, so each fill is a document, and validation holds out only those.
+        return [replace(form, name=f"fill {n % filled.FILLS + 1}") for n, form in enumerate(_filled(pdfs, name))]
+    return annotated(Path(name))
 
 
 def blank_files(path: Path) -> list[Path]:

@@ -126,7 +126,7 @@ def test_xfa_says_what_a_field_is_for(tmp_path):
     assert [own.tip for own in read_fields(saved(tmp_path, file))[1]] == ["Tips"]
 
 
-def test_a_folder_of_blank_forms_is_a_data_set_that_is_split_by_form(tmp_path):
+def test_a_folder_of_blank_forms_is_a_data_set_whose_every_form_is_learned(tmp_path):
     (tmp_path / "a.pdf").write_bytes(application())
     (tmp_path / "b.pdf").write_bytes(table())
     (tmp_path / "leaflet.pdf").write_bytes(pdf(text("No fields here")))
@@ -134,7 +134,13 @@ def test_a_folder_of_blank_forms_is_a_data_set_that_is_split_by_form(tmp_path):
     forms = catalogue.load(str(tmp_path), "train")
     assert len(forms) == 2 * filled.FILLS == len({form.entities for form in forms})
     assert all(form.partial and form.image is None for form in forms)
-    assert [len({form.source for form in part}) for part in preprocessing.split(forms, 0.5)] == [1, 1]
+    assert [len({form.source for form in part}) for part in preprocessing.split(forms, 0.2)] == [2, 1]
+
+
+def test_a_folder_of_blank_forms_can_be_checked(cli, tmp_path):
+    (tmp_path / "a.pdf").write_bytes(application())
+    result = cli("check", tmp_path)
+    assert result.exit_code == 0 and "label" not in result.stderr and "links" in result.stdout
 
 
 def test_pdfs_without_fields_are_refused(tmp_path):
