@@ -21,7 +21,9 @@ def path(argument: str) -> Path:
 Datasets = Annotated[
     list[str],
     Option(
-        "--dataset", help="funsd, xfund-<language>, sibr, naf, blank-forms, synthetic, or a path. It can be repeated.", parser=dataset
+        "--dataset",
+        help="funsd, xfund-<language>, sibr, naf, blank-forms, synthetic, or a path. It can be repeated.",
+        parser=dataset,
     ),
 ]
 DataDir = Annotated[Path | None, Option(help="Where the named sets are. Default: $JAXLINK_DATA, else the cache.")]

@@ -81,12 +81,16 @@ def _tables(
     centres: Float[np.ndarray, "nodes 2"],
     heads: Float[np.ndarray, "nodes"],
 ) -> Iterator[Int[np.ndarray, "_"]]:
-    """The nodes of each table. A row of headers beneath other rows starts a new one."""
+    """The nodes of each table. A row of several headers beneath other rows starts a new one."""
     count = len(lines)
     connected = average_linkage(2 * count, lines[cells] + (0, count), np.ones(len(cells)))[lines[cells, 0]]
     for own in (cells[connected == name] for name in np.unique(connected)):
         rows = _numbered(lines[own, 0], centres[own, 0])
-        parts = np.cumsum(np.diff(_means(rows, heads[own]).round(), prepend=1) > 0)[rows]
+        is_head = _means(rows, heads[own]) > 0.5
+        starts = (
+            is_head[1:] & ~is_head[:-1] & ((np.bincount(rows)[1:] > 1) | np.append(is_head[2:], False)[: rows.max()])
+        )
+        parts = np.cumsum([0, *starts])[rows]
         yield from (own[parts == part] for part in np.flatnonzero(np.bincount(parts) >= _FEWEST_CELLS))
 
 

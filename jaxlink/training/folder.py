@@ -22,8 +22,8 @@ class Recipe(Section):
     seed: int
     data: str
     """The fingerprint of the pages."""
-    generator: int = 0
-    """The edition of the generator, if it drew any of them. Runs of the first edition have 0 too."""
+    generator: int = 1
+    """The edition of the generator that drew any of them, or 0 if none did. Runs of the first edition don't say."""
     init: str | None
     """The digest of the weights that it started from."""
     module: str | None = None
@@ -68,7 +68,9 @@ def _clear(folder: Path) -> None:
     for name in ("model", "checkpoints"):
         # Renamed first, so that a kill never leaves half of either under its own name.
         shutil.rmtree(folder / ".discarded", ignore_errors=True)
-        if (folder / name).exists():
+        if (folder / name).is_symlink():
+            (folder / name).unlink()
+        elif (folder / name).exists():
             shutil.rmtree((folder / name).rename(folder / ".discarded"))
     (folder / COMPARISON).unlink(missing_ok=True)
 
@@ -83,6 +85,6 @@ def _check_resumable(folder: Path, before: Recipe, recipe: Recipe, resume: bool)
             f"cannot be resumed with another {', '.join(settings)}; leave out --config and --set to keep its own"
         )
     # The pages of an earlier generator cannot be drawn again, so such a run goes on with today's.
-    free = ("generator", "data") if before.generator < recipe.generator else ()
+    free = ("generator", "data") if 0 < before.generator < recipe.generator else ("generator",)
     if changed := [key for key, value in recipe if getattr(before, key) != value and key not in free]:
         raise JaxlinkError(f"cannot be resumed with another {' and '.join(changed)}; see its {_RECIPE}")

@@ -49,6 +49,11 @@ def test_tables_are_parted_by_their_votes_or_by_a_second_row_of_headers():
     assert [(len(grid.nodes), grid.header_rows) for grid in found(stacked)] == [(6, 1), (4, 1)]
 
 
+def test_a_sections_title_does_not_start_a_table():
+    placed = [(0, r, a, b, head or r == 2, top) for _, r, a, b, head, top in cells(5, 3) if r != 2 or not a]
+    assert [(len(grid.nodes), grid.header_rows) for grid in found(placed)] == [(13, 1)]
+
+
 @pytest.mark.parametrize("placed", [cells(5, 1), cells(1, 4), []])
 def test_a_list_or_headers_alone_are_no_table(placed):
     assert found(placed, others=3) == []

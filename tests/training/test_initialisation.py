@@ -40,3 +40,12 @@ def test_a_run_on_an_earlier_generators_pages_goes_on_but_not_one_on_other_pages
     resume(data="new", generator=2)
     with pytest.raises(JaxlinkError, match="cannot be resumed with another data;"):
         resume(data="other", generator=2)
+
+
+def test_overwriting_a_run_leaves_a_model_that_it_only_linked_to(tmp_path):
+    (tmp_path / "kept").mkdir()
+    recipe, run = Recipe(config=Config(), seed=0, init=None, data=""), tmp_path / "run"
+    with claimed(run, recipe, resume=False, overwrite=False):
+        (run / "model").symlink_to(tmp_path / "kept")
+    with claimed(run, recipe, resume=False, overwrite=True):
+        assert (tmp_path / "kept").is_dir() and not (run / "model").is_symlink()
