@@ -83,8 +83,7 @@ def _environment(temporary: str) -> dict[str, str]:
     """Workers find the modules that this process finds, and no worker takes most of a GPU's memory for itself."""
     inherited = {name: value for name, value in os.environ.items() if name != TOKEN_VARIABLE}
     own = {"TMPDIR": temporary, "PYTHONPATH": os.pathsep.join(path or os.curdir for path in sys.path)}
-    # Unless it is told so before its import, ONNX Runtime starts an uploader for its telemetry.
-    return {"XLA_PYTHON_CLIENT_PREALLOCATE": "false", "ORT_DISABLE_TELEMETRY": "1"} | inherited | own
+    return {"XLA_PYTHON_CLIENT_PREALLOCATE": "false"} | inherited | own
 
 
 class Pool:

@@ -74,7 +74,7 @@ def total(logits: Logits, graph: jraph.GraphsTuple, targets: Targets) -> Scalar:
         each = optax.sigmoid_binary_cross_entropy(logits.roles, targets.roles == 1)
         loss += ROLE_WEIGHT * _mean(each.sum(axis=1), targets.roles[:, 0] >= 0)
     if logits.grid is not None:
-        wanted, cells = shares_line(graph, targets)
-        each = optax.sigmoid_binary_cross_entropy(logits.grid, wanted).sum(axis=2)
+        in_line, cells = shares_line(graph, targets)
+        each = optax.sigmoid_binary_cross_entropy(logits.grid, in_line).sum(axis=2)
         loss += GRID_WEIGHT * _mean(each.sum(axis=1, where=cells & scored), targets.roles[:, 0] >= 0)
     return loss

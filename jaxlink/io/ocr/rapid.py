@@ -1,5 +1,6 @@
 """The default engine, RapidOCR's models: they find lines in any script, and read Latin, Chinese and Japanese."""
 
+import os
 from functools import cache
 from importlib.resources import files
 from importlib.util import find_spec
@@ -30,6 +31,8 @@ def use_threads(count: int) -> None:
 @cache
 def engine() -> "Engine":
     """Only `engine` and the modules under it need the `ocr` extra."""
+    # Unless it is told so before its import, ONNX Runtime stores a device id and starts an uploader for telemetry.
+    os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
     try:
         from jaxlink.io.ocr.engine import Engine
 
