@@ -70,11 +70,12 @@ def total(logits: Logits, graph: jraph.GraphsTuple, targets: Targets) -> Scalar:
         wanted = optax.smooth_labels(jax.nn.one_hot(targets.labels, UNKNOWN), LABEL_SMOOTHING)
         hidden = (graph.nodes.labels == UNKNOWN) & (targets.labels != UNKNOWN)
         loss += LABEL_WEIGHT * _mean(optax.softmax_cross_entropy(logits.labels, wanted), hidden)
+    tables_known = jnp.asarray(targets.roles)[:, 0] >= 0
     if logits.roles is not None:
         each = optax.sigmoid_binary_cross_entropy(logits.roles, targets.roles == 1)
-        loss += ROLE_WEIGHT * _mean(each.sum(axis=1), targets.roles[:, 0] >= 0)
+        loss += ROLE_WEIGHT * _mean(each.sum(axis=1), tables_known)
     if logits.grid is not None:
         in_line, cells = shares_line(graph, targets)
         each = optax.sigmoid_binary_cross_entropy(logits.grid, in_line).sum(axis=2)
-        loss += GRID_WEIGHT * _mean(each.sum(axis=1, where=cells & scored), targets.roles[:, 0] >= 0)
+        loss += GRID_WEIGHT * _mean(each.sum(axis=1, where=cells & scored), tables_known)
     return loss

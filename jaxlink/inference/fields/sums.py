@@ -96,7 +96,7 @@ def _add_up(
     confirmed = {name: Choice(one, confirmed=True) for name, one in (settled | {roles.total: total}).items() if name}
     if figures.items and not check.by_items(total):
         return confirmed, check.fault(total)
-    if not check.by_subtotal(total) and sum(figures.items) not in map(amount_of, subtotals):
+    if not check.by_subtotal(total) and sum(figures.items, Decimal()) not in map(amount_of, subtotals):
         return confirmed, _Check(figures._replace(items=()), subtotals, taxes).fault(total)
     return confirmed, None
 
