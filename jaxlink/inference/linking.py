@@ -8,8 +8,9 @@ import numpy as np
 from jaxlink.document.form import LABELS, Entity, Form, Link
 from jaxlink.document.ticks import is_tick_box
 from jaxlink.graph.nodes import LABEL_INDEX, UNKNOWN, Page, encode_entities
-from jaxlink.inference import agreement, decoding, tables
+from jaxlink.inference import agreement, decoding
 from jaxlink.inference.network import Network
+from jaxlink.inference.reconciling import reconcile
 from jaxlink.models.logits import ISSUER
 
 
@@ -24,9 +25,7 @@ def _decoded(page: Form, arrays: Page, order: list[int], scores: decoding.Scores
     nodes = [page.entities[index] for index in order]
     proposed = decoding.inherited(scores, decoding.links(scores, threshold), arrays.boxes)
     chances = _label_probabilities(nodes, arrays, scores)
-    grids = tables.find(scores, arrays.boxes)
-    for grid in grids:
-        proposed = tables.reconciled(proposed, grid, chances.argmax(axis=1) == LABEL_INDEX["answer"])
+    grids, proposed = reconcile(scores, arrays.boxes, proposed, chances.argmax(axis=1) == LABEL_INDEX["answer"])
     labels, links = agreement.decide(chances, arrays.labels != UNKNOWN, proposed)
     issuers = scores.roles[:, ISSUER].astype(float).round(2).tolist()
     decided = zip(nodes, labels.tolist(), chances[np.arange(len(nodes)), labels].tolist(), issuers, strict=True)

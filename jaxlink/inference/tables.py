@@ -9,7 +9,7 @@ from jaxtyping import Bool, Float, Int
 from jaxlink.document.form import Cell, Id, Table
 from jaxlink.document.geometry import Boxes
 from jaxlink.inference.clustering import average_linkage
-from jaxlink.inference.decoding import Links, Scores
+from jaxlink.inference.decoding import Scores
 from jaxlink.models.logits import CELL, COLUMN_HEADER
 
 _SUREST = 1e-3
@@ -26,6 +26,10 @@ class Grid(NamedTuple):
     """The row and the column after its last."""
     header_rows: int
     confidences: Float[np.ndarray, "cells"]
+
+    @property
+    def heads(self) -> Bool[np.ndarray, "cells"]:
+        return self.starts[:, 0] < self.header_rows
 
     def table(self, ids: Sequence[Id]) -> Table:
         places = np.column_stack([self.nodes, self.starts, self.ends - self.starts]).tolist()
@@ -45,9 +49,10 @@ class _Votes(NamedTuple):
         return _Votes(np.searchsorted(nodes, self.ends[inside]), self.odds[inside])
 
 
-def find(scores: Scores, boxes: Boxes) -> list[Grid]:
+def find(scores: Scores, boxes: Boxes, barred: Sequence[int] = ()) -> list[Grid]:
     """Cells are clustered into rows and into columns, and the rows that have columns in common make a table."""
     is_cell = scores.roles[:, CELL] > 0.5
+    is_cell[list(barred)] = False
     if is_cell.sum() < _FEWEST_CELLS:
         return []
     votes, centres = _votes(scores, is_cell), (boxes[:, [1, 0]] + boxes[:, [3, 2]]) / 2
@@ -124,22 +129,3 @@ def _span(
     while (grows := tally[cells, after] > 0).any():
         after += grows
     return first, after
-
-
-def reconciled(links: Links, grid: Grid, values: Bool[np.ndarray, "nodes"]) -> Links:
-    """Links that say the same as a table: a value in it has keys only in its own row and column, among them the
-    column's header, and the columns' headers have no values outside it."""
-    cell = np.full(len(values), -1)
-    cell[grid.nodes] = np.arange(len(grid.nodes))
-    parents, children, is_head = cell[links.parents], cell[links.children], grid.starts[:, 0] < grid.header_rows
-    in_line = ((grid.starts[parents] < grid.ends[children]) & (grid.starts[children] < grid.ends[parents])).any(axis=1)
-    fits = np.where(children < 0, (parents < 0) | ~is_head[parents], (parents >= 0) & in_line)
-    kept = fits | ~values[links.children]
-    headers = np.full(grid.ends[:, 1].max(), -1)
-    for header in sorted(np.flatnonzero(is_head), key=lambda header: grid.starts[header, 0]):
-        headers[grid.starts[header, 1] : grid.ends[header, 1]] = header
-    own = headers[grid.starts[:, 1]]
-    lacking = values[grid.nodes] & ~is_head & (own >= 0)
-    lacking[children[kept & (children >= 0) & (parents >= 0) & is_head[parents]]] = False
-    added = (grid.nodes[own[lacking]], grid.nodes[lacking], grid.confidences[lacking])
-    return Links._make(np.append(part[kept], more) for part, more in zip(links, added, strict=True))

@@ -6,6 +6,7 @@ import pytest
 from jaxlink.inference import tables
 from jaxlink.inference.clustering import average_linkage
 from jaxlink.inference.decoding import Links, Scores
+from jaxlink.inference.reconciling import reconcile
 
 
 def cells(rows, columns, table=0, top=0, headed=True):
@@ -13,7 +14,7 @@ def cells(rows, columns, table=0, top=0, headed=True):
     return [(table, r, c, c + 1, headed and not r, top + 2 * r) for r in range(rows) for c in range(columns)]
 
 
-def found(placed, errors=0.0, seed=0, others=0):
+def scored(placed, errors=0.0, seed=0, others=0):
     table, row, first, after, head, top = np.array(placed + [(-1, 0, 0, 1, 0, 99)] * others).T
     boxes = np.column_stack([10 * first, top, 10 * after - 2, top + 1]).astype(float)
     parents = np.tile(np.arange(len(row)), (len(row), 1))
@@ -22,7 +23,11 @@ def found(placed, errors=0.0, seed=0, others=0):
     wrong = np.random.default_rng(seed).random(same.shape) < errors
     grid = np.where(wrong, np.where(same, 0.3, 0.7), np.where(same, 0.99, 0.01))
     roles, blank = np.column_stack([table >= 0, head, 0 * head]).astype(float), np.zeros(parents.shape)
-    return tables.find(Scores(parents, blank, blank, np.zeros((len(row), 4)), blank, roles, grid), boxes)
+    return Scores(parents, blank, blank, np.zeros((len(row), 4)), blank, roles, grid), boxes
+
+
+def found(*arguments, **more):
+    return tables.find(*scored(*arguments, **more))
 
 
 def places(grid):
@@ -59,12 +64,13 @@ def test_a_list_or_headers_alone_are_no_table(placed):
     assert found(placed, others=3) == []
 
 
-def test_links_are_made_to_say_what_the_table_says():
-    # Nodes 0 and 1 head the columns of 2 to 5. Beneath the table, 6 is a key and 7 its value.
-    (grid,), values = found(cells(3, 2), others=2), np.isin(np.arange(8), (2, 3, 4, 5, 7))
-    parents, children = np.array([(0, 2), (0, 3), (6, 5), (1, 7), (6, 7)]).T
-    links = tables.reconciled(Links(parents, children, np.ones(5)), grid, values)
-    assert sorted(zip(links.parents, links.children, strict=True)) == [(0, 2), (0, 4), (1, 3), (1, 5), (6, 7)]
+def test_links_and_tables_are_made_to_say_the_same():
+    # Nodes 0 and 1 head the columns of 2 to 7, and 8 is a key outside the table.
+    parents, children = np.array([(0, 2), (0, 3), (1, 3), (8, 7)]).T
+    values = np.isin(np.arange(9), range(2, 8))
+    (grid,), links = reconcile(*scored(cells(4, 2), others=1), Links(parents, children, np.ones(4)), values)
+    assert grid.nodes.tolist() == list(range(7))
+    assert sorted(zip(links.parents, links.children, strict=True)) == [(0, 2), (0, 4), (0, 6), (1, 3), (1, 5), (8, 7)]
 
 
 def test_one_vote_does_not_join_two_clusters_against_the_others():
