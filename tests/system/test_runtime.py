@@ -51,12 +51,6 @@ def test_the_library_leaves_its_host_alone(tmp_path):
 
 
 @pytest.mark.slow
-def test_a_damaged_program_is_compiled_once_more_and_a_moved_one_is_not(tmp_path):
-    cache = tmp_path / "cache"
-    compiled = int(run(COUNT_COMPILATIONS, cache))
-    for entry in cache.glob("compiled/*/*"):
-
-
 def test_ocr_starts_no_telemetry(tmp_path, monkeypatch):
     for name in ("HOME", "XDG_CACHE_HOME"):
         monkeypatch.setenv(name, str(tmp_path))
@@ -65,9 +59,11 @@ def test_ocr_starts_no_telemetry(tmp_path, monkeypatch):
     assert not any(tmp_path.iterdir())
 
 
-def test_a_damaged_program_is_compiled_once_more(tmp_path):
-    compiled = int(run(COUNT_COMPILATIONS, tmp_path))
-    for entry in tmp_path.glob("compiled/*/*"):
+@pytest.mark.slow
+def test_a_damaged_program_is_compiled_once_more_and_a_moved_one_is_not(tmp_path):
+    cache = tmp_path / "cache"
+    compiled = int(run(COUNT_COMPILATIONS, cache))
+    for entry in cache.glob("compiled/*/*"):
         entry.write_bytes(entry.read_bytes()[:1000])
     assert compiled > 0
     assert int(run(COUNT_COMPILATIONS, cache)) == compiled
