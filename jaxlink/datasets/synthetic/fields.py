@@ -174,7 +174,7 @@ def addressed(sheet: Sheet, x: float, y: float, width: float) -> float:
     chance = sheet.chance
     text, kind = sheet.wording.key(*chance.choice((("address",), ("address",), ("text",))))
     key = sheet.key(text + sheet.colon(0.6), x, y, width, chance.uniform(0.8, 1.2))
-    beside = chance.random() < 0.3 and key.box[2] < x + width / 2
+    beside = chance.random() < 0.45 and key.box[2] < x + width / 2
     below = key.box[3] + chance.uniform(0.2, 1) + sheet.slack
     left, top = (key.box[2] + chance.uniform(0.6, 3), y) if beside else (x, below)
     return max(key.box[3], _written(sheet, key, sheet.wording.value(kind), left, top, x + width - left))
@@ -195,7 +195,11 @@ def roster(sheet: Sheet, x: float, y: float, width: float) -> float:
     chance, wording = sheet.chance, sheet.wording
     text, kind = wording.key(*chance.choice((("name",), ("name",), ("word", "item", "city", "company", "code"))))
     key = sheet.key(text + sheet.colon(0.75), x, y, width / 2)
-    beside, pitch = chance.random() < 0.6, sheet.leading + chance.choice((0, 0.2, 0.5, 1))
+    # Only names are listed as closely as the lines of one value, from which nothing else could be told.
+    beside, pitch = (
+        chance.random() < 0.6,
+        sheet.leading + chance.choice((0, 0.2, 0.5, 1) if kind == "name" else (0.7, 1)),
+    )
     left = key.box[2] + chance.uniform(0.6, 3) if beside else x + chance.choice((0, 0, 2))
     y = y if beside else key.box[3] + chance.uniform(0.1, 1)
     values = [sheet.fitting(kind, x + width - left) for _ in range(chance.randint(2, 7))]

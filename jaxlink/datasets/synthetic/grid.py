@@ -142,7 +142,8 @@ def set_table(
     body = [row if isinstance(row, str) else [Text(c) if isinstance(c, str) else c for c in row] for row in rows]
     records = [row for row in body if not isinstance(row, str)]
     if not any(column.header for column in columns):
-        row_headers = len(columns) == 2 and all(_is_amount(b.text) and not _is_amount(a.text) for a, b in records)
+        amounts = [[_is_amount(cell.text) for cell in column] for column in zip(*records, strict=True)]
+        row_headers = len(amounts) == 2 and not all(amounts[0]) and all(amounts[1])
     widths, style = _widths(sheet, width, columns, records, style or any_style(sheet))
     grid = _Grid(sheet, columns, list(accumulate(widths, initial=x)), style, row_headers, y)
     grid.head()
@@ -156,7 +157,7 @@ def set_table(
 
 
 def _is_amount(text: str) -> bool:
-    return 2 * sum(map(str.isdigit, text)) >= sum(map(str.isalpha, text))
+    return sum(map(str.isalpha, text)) <= min(2 * sum(map(str.isdigit, text)), 4)
 
 
 def _within(cell: Text) -> str:

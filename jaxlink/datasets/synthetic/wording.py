@@ -24,6 +24,18 @@ _FAKED = {
 _DATES = ("%Y-%m-%d", "%d/%m/%Y", "%m/%d/%y", "%d.%m.%Y", "%d %b %Y", "%B %d, %Y", "%d-%b-%y", "%m/%d/%Y", "%m/%d")
 _MONEY = ("${}", "$ {}", "{}", "{}", "{}", "{} €", "£{}", "{} USD", "EUR {}", "-{}", "¥{}")
 _CODES = ("####", "######", "?-####", "??-#####", "###-##-####", "???-####-###", "##/###", "00#", "??######?", "#" * 11)
+_STREETS = (
+    "% {} Street",
+    "%# {} Road",
+    "%## {} Ave",
+    "{} %#",
+    "{} %",
+    "%, {}",
+    "Unit %, {} Park",
+    "{} House\n%# Mill Lane",
+)
+_TOWNS = ("{0} {1}", "{0} {1}", "{0}, {1}", "{1} {0}", "{0}\n{1}", "{0}")
+_POSTCODES = ("#####", "####", "??%# #??", "??% #??", "?#? #?#", "#### ??", "##-###", "?? #####", "?-####")
 _PARTS = ("I", "II", "III", "IV", "V", "1", "2", "3", "4", "7", "A", "B", "C")
 _UNITS = ("mm", "kg", "g", "m", "°C", "bar", "Nm", "V", "L", "lbs", '"', "in")
 
@@ -177,6 +189,13 @@ class Wording:
             key += self.chance.choice((self.space, " ", " / ")) + self.chance.choice(_keys("en", (kind,), short))[0]
         return self.case(self.required.format(key) if self.chance.random() < 0.5 else key), kind
 
+    def any_address(self) -> str:
+        """Of two to four lines, in the order and with the postcode of any country."""
+        chance = self.chance
+        street = chance.choice(_STREETS).format(chance.choice((self.value("last"), self.words(1, 2).title())))
+        town = chance.choice(_TOWNS).format(self.value("city"), chance.choice(_POSTCODES))
+        return str(self.fake.bothify(f"{street}\n{town}", string.ascii_uppercase))
+
     def value(self, kind: str) -> str:
         chance = self.chance
         match kind:
@@ -222,6 +241,8 @@ class Wording:
             case "city" if self.language == "it":
                 # Faker keeps Italian cities in the order of a set, which differs from one process to the next.
                 return str(self.fake.administrative_unit())
+            case "address" if not self.unspaced and chance.random() < 0.4:
+                return self.any_address()
             case "address" if chance.random() < 0.5:
                 return f"{self.value(chance.choice(('name', 'company')))}\n{self.fake.address()}"
         return str(getattr(self.fake, _FAKED[kind])())

@@ -112,7 +112,7 @@ def _items(paper: Paper, area: Area) -> tuple[float, float]:
     chance, terms = paper.chance, paper.terms
     kinds, notes = chance.choice(_LAYOUTS), chance.choice((0, 0, 0, 0.3, 0.3, 1))
     money = terms.money if paper.often(0.35) else terms.figure
-    times, flag = chance.choice(("", "", "", "x", " x")), chance.choice(("", "", "", "", " A", " T", " B", " *"))
+    times, flags = chance.choice(("", "", "", "x", " x")), chance.choice(("", "", "", "", "A", "AB", "TFN", "*"))
     rows, net = [], 0.0
     for _ in range(chance.choice((1, 2, 2, 3, 4, 5, 7, 12))):
         quantity, price = chance.choice((1, 1, 1, 2, 3)), round(10 ** chance.uniform(0, 1.5), 2)
@@ -121,11 +121,11 @@ def _items(paper: Paper, area: Area) -> tuple[float, float]:
             counted = "quantity" not in kinds or not terms.has("modifiers")
             name += "\n" + (f"{quantity} {chance.choice('x@')} {money(price)}" if counted else terms.say("modifiers"))
         cells = {"description": name, "quantity": f"{quantity}{times}", "sku": terms.pattern("0######")}
-        cells |= {"price": money(price), "amount": money(quantity * price) + flag}
-        rows.append([Text(cells[kind]) for kind in kinds])
+        cells |= {"price": money(price), "amount": money(quantity * price)}
+        rows.append([*(Text(cells[kind]) for kind in kinds), *(Text(chance.choice(flags)) for _ in flags[:1])])
         if terms.has("discount") and paper.often(0.05):
             saving = {"description": paper.habit.case(terms.say("discount")), "amount": money(-0.2 * price)}
-            rows.append([Text(saving.get(kind, "")) for kind in kinds])
+            rows.append([Text(saving.get(kind, "")) for kind in (*kinds, *flags[:1])])
     headed = paper.often(0.15 + 0.6 * (len(kinds) > 3))
     columns = [
         Column(
@@ -134,7 +134,7 @@ def _items(paper: Paper, area: Area) -> tuple[float, float]:
             {"description": 9, "quantity": 0.5}.get(kind, 2),
         )
         for kind in kinds
-    ]
+    ] + [Column(weight=0.1)] * bool(flags)  # A letter for the rate of tax.
     style = Style(chance.choice(("none", "header")), bold_header=not paper.plain, pad_x=0.3, pad_y=0)
     style = replace(style, pad_y=chance.choice((0, 0, 0, 0.3)), level="quantity" not in kinds and paper.often(0.5))
     return set_table(paper.sheet, area.x - 0.3, area.y, area.width + 0.6, columns, rows, style).end, net

@@ -145,7 +145,8 @@ class Terms:
 
     def address(self) -> str:
         country = f"\n{self.pick('country')}" if self.chance.random() < 0.3 else ""
-        return str(self.fake.parse(self.pick("postal"))) + country
+        abroad = not self.wording.unspaced and self.chance.random() < 0.2
+        return (self.wording.any_address() if abroad else str(self.fake.parse(self.pick("postal")))) + country
 
     def party(self) -> str:
         """A customer's name and address."""
