@@ -11,6 +11,7 @@ import jaxlink
 from jaxlink import Entity, Form, JaxlinkError, Linker, Word
 from jaxlink.datasets import catalogue
 from jaxlink.document import geometry
+from jaxlink.document.form import Graphics
 from tests.making import EXAMPLE, SMALL, ends, line, texts
 
 
@@ -21,7 +22,9 @@ def disguise(form, scale):
         return replace(item, box=tuple(scale * edge + 3 for edge in item.box))
 
     entities = [replace(move(e), id=f"e{-e.id}", words=tuple(map(move, e.words))) for e in form.entities]
-    return Form(tuple(random.Random(0).sample(entities, len(entities))))
+    drawn = form.graphics and (form.graphics.lines, form.graphics.shades)
+    graphics = drawn and Graphics(*(tuple(tuple(scale * x + 3 for x in part) for part in parts) for parts in drawn))
+    return Form(tuple(random.Random(0).sample(entities, len(entities))), graphics=graphics)
 
 
 @pytest.mark.parametrize("given", ["labels", "entities"])
