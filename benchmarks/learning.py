@@ -22,7 +22,7 @@ def _case(name: str) -> tuple[jaxlink.Linker, list[Form], list[Form]]:
     if name == "family":
         learned, scored = ([family.card(f"{split}-{number}") for number in range(50)] for split in ("train", "test"))
         return jaxlink.Linker.load(), learned, scored
-    return jaxlink.Linker.load(), catalogue.load("xfund-pt", "train"), catalogue.load("xfund-pt", "test")
+    return jaxlink.Linker.load("open"), catalogue.load("xfund-pt", "train"), catalogue.load("xfund-pt", "test")
 
 
 def main(cases: Annotated[list[str] | None, typer.Argument(help="family or language")] = None) -> None:
