@@ -74,7 +74,9 @@ def test_logits_loss_and_gradients_agree(case, tuned):
     ours, theirs = jax.jit(models.build(config.model).apply)({"params": params}, graph), twin(converted)
     assert_close(ours.links.ravel()[graph.edges.real], theirs.links.detach())
     for mine, other in zip(
-        jax.jit(network.probabilities, static_argnums=2)(params, graph, Architecture.of(config)),
+        jax.jit(network.probabilities, static_argnums=2)(params, graph, Architecture.of(config))[
+            :5
+        ],  # The twin finds no tables.
         training.probabilities(theirs, converted),
         strict=True,
     ):

@@ -13,6 +13,7 @@ from benchmarks.family import card
 from jaxlink import Linker
 from jaxlink.io.formats.label_studio import tasks
 from jaxlink.models import checkpoint
+from tests.datasets.blanks import application
 from tests.making import ROOT, TINY, pdf, save_json
 
 pytestmark = pytest.mark.slow
@@ -27,11 +28,14 @@ def export(name, seeds):
 def test_the_commands_of_the_manual_halve_the_errors_from_five_pages(cli):
     Path("scans").mkdir()
     Path("scans/a.pdf").write_bytes(pdf("BT /F 12 Tf 40 250 Td (Batch: 4471) Tj ET"))
+    Path("blanks").mkdir()
+    Path("blanks/form.pdf").write_bytes(application())
     export("export.json", range(5))
     export("test.json", range(5, 10))
     blocks = re.findall(r"```sh\n(.*?)```", (ROOT / "docs/teaching.md").read_text(encoding="utf-8"), re.DOTALL)
     results = [cli(*shlex.split(command)[1:]) for block in blocks for command in block.splitlines()]
-    assert [result.exit_code for result in results] == [0] * 5
+    assert [result.exit_code for result in results] == [0] * 6
+    assert Linker.load("runs/blanks").card.trained_on[-1].name == "blanks"
     assert "The fine-tuned model beats default with words given, on 1 held-out page." in results[2].stdout
     assert all(Path(name).stat().st_size > 50 for name in ("tasks/a.json", "report.html", "pairs/a.csv"))
 
