@@ -110,7 +110,7 @@ def run(job: Job, files: Sequence[Path]) -> Iterator[list[Result]]:
     context.execution_options.preserve_order = True
     context.enable_progress_bars = context.print_on_execution_start = False
     logging.getLogger("ray.data").setLevel(logging.ERROR)
-    here = NodeAffinitySchedulingStrategy(ray.get_runtime_context().get_node_id(), soft=True)
+    here: Any = NodeAffinitySchedulingStrategy(ray.get_runtime_context().get_node_id(), soft=True)
     attempts = ray.remote(num_cpus=0, max_restarts=-1, max_task_retries=-1, scheduling_strategy=here)(_Attempts)
     for start in range(0, len(files), _FILES_A_ROUND):
         names = list(map(os.fsencode, files[start : start + _FILES_A_ROUND]))
