@@ -31,6 +31,8 @@ FUNSD_SHA256 = "c31735649e4f441bcbb4fd0f379574f7520b42286e80b01d80b445649d54761f
 XFUND_URL = "https://github.com/doc-analysis/XFUND/releases/download/v1.0"
 
 OWN_FILES = "the user's own files"
+GENERATOR_EDITION = 2
+"""Raised by each release in which `synthetic` has other pages, so that a stored run on them can still be resumed."""
 
 _TERMS = {
     "funsd": "FUNSD, by Jaume, Ekenel and Thiran (2019): non-commercial research and education",

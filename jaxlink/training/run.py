@@ -12,7 +12,7 @@ import flax.linen as nn
 import jax
 
 from jaxlink.config import Config
-from jaxlink.datasets import synthetic
+from jaxlink.datasets import catalogue
 from jaxlink.document.form import Form
 from jaxlink.graph.rules import Rule
 from jaxlink.inference.linker import Linker
@@ -99,7 +99,7 @@ def execute(run: Run, datasets: Datasets, config: Config, seed: int | None, list
         config=config,
         seed=seed,
         data=pages.fingerprint(),
-        generator=synthetic.EDITION if "synthetic" in datasets else 0,
+        generator=catalogue.GENERATOR_EDITION if "synthetic" in datasets else 0,
         init=checkpoint.digest(run.init.weights) if run.init else None,
         module=linker.card.custom_module,
         rules=linker.card.custom_rules,

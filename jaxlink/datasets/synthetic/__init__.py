@@ -7,9 +7,6 @@ from jaxlink.document.form import Form
 
 _SHARES = {business.page: 43, forms.page: 37, reports.page: 15, sparse.page: 5}
 
-EDITION = 2
-"""Raised by each release that draws other pages, so that a stored run on them can still be resumed."""
-
 
 def generate(pages: int, seed: int | str = 0) -> list[Form]:
     """The same seed gives the same pages, and fewer pages are a prefix of more. A page's name ends in its language."""
