@@ -60,7 +60,7 @@ def flattened(path: Path, number: int, fill: filling.Fill, hand: random.Random |
         texts = [f"BT {key} {word.size} Tf {' '.join(_shown(word, fill.type))} ET" for word in values]
         # The white ground of some fields would hide the box that is printed under them.
         blend = pikepdf.Dictionary(BM=pikepdf.Name.Multiply)
-        looks.insert(0, f"{page.add_resource(blend, pikepdf.Name.ExtGState, pikepdf.Name.Filled)} gs")
+        looks.insert(0, f"{page.add_resource(blend, pikepdf.Name.ExtGState, pikepdf.Name.Blended)} gs")
         page.contents_add(b"q\n", prepend=True)
         page.contents_add("\n".join(["\nQ", *looks, f"{_numbers(to_page)} cm", *texts, *marks]).encode())
         page.obj.Annots = []
