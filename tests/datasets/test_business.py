@@ -84,11 +84,13 @@ def test_amounts_follow_the_region():
 
 
 def test_sums_in_the_last_rows_of_a_table_are_pairs_and_no_cells():
+    keys = set()
     for seed in range(30):
         paper = Paper(exact_sheet(seed), "goods")
         Items(paper, 60).set(Area(0, 0, 60), 3, sums=lambda net: [Field("Levy", "7.77"), Field("Owed", "8.88")])
         sheet, (table,) = paper.sheet, paper.sheet.tables
         links = [link for link in sheet.links if sheet.entities[link.child].text in ("7.77", "8.88")]
-        assert [sheet.entities[link.parent].text[:4].title() for link in links] == ["Levy", "Owed"]
+        keys.add(tuple(sheet.entities[link.parent].text[:4].title() for link in links))
         assert not {cell.entity for cell in table.cells} & {end for link in links for end in (link.parent, link.child)}
         assert max(cell.row for cell in table.cells) == table.header_rows + 2
+    assert keys == {("Levy", "Owed"), ("Owed",)}  # The first sum may be printed without its key.

@@ -33,10 +33,15 @@ def fill(sheet: Sheet, key: Entity, kind: str, x: float, y: float, width: float,
 
 
 def _comb(sheet: Sheet, key: Entity, text: str, x: float, y: float, width: float) -> None:
-    """A box for each character of one value. The boxes may stand in groups."""
+    """A box for each character of one value. The boxes may stand in groups, with dashes printed between them."""
     step, filled = sheet.chance.uniform(1.1, 1.8), sheet.chance.random() >= sheet.unfilled
-    breaks = sheet.chance.sample(range(2, 8), sheet.chance.choice((0, 0, 1, 2)))
+    breaks = sheet.chance.sample(range(2, 8), sheet.chance.choice((0, 1, 2)))
+    dash, bold = sheet.chance.choice(("", "-", "–", "–")), sheet.chance.random() < 0.5
     for index, character in enumerate(text[: int(width / step) - len(breaks)]):
+        if dash and index in breaks:
+            sheet.write(dash, "answer" if filled else "other", x + index * step, y, step, align=0.5, bold=bold)
+            if filled:
+                sheet.join_last()
         x += step * (index in breaks)
         sheet.frame((x + index * step, y - 0.15, x + (index + 1) * step, y + 1.15))
         if filled:

@@ -21,6 +21,7 @@ from jaxlink.datasets.synthetic.fields import (
     totals,
 )
 from jaxlink.datasets.synthetic.furniture import explained, letter, letterhead, masthead, prose, title
+from jaxlink.datasets.synthetic.questions import enumerated, remarks, worksheet
 from jaxlink.datasets.synthetic.sheet import Sheet
 from jaxlink.datasets.synthetic.tables import items, ledger, matrix
 from jaxlink.datasets.synthetic.wording import Wording
@@ -41,7 +42,7 @@ _FIELDS: list[Block] = [listed, listed, running, running, boxed, boxed, celled, 
 _TICKS: list[Block] = [ticked, ticked, ticked, polled, polled, declared]
 _PROSE: list[Block] = [prose, explained]
 _ANY: list[Block] = [*_FIELDS, *_PROSE, addressed, asked, roster, sentence, ticked, ticked, items, matrix, measured]
-_ANY += [combed, endorsed]
+_ANY += [combed, endorsed, remarks]
 _KINDS = [
     Kind("invoice", 1, (45, 80), [[addressed, addressed, listed], _FIELDS, [items], [totals], [prose, listed, asked]]),
     Kind("inspection", 3, (42, 75), [_FIELDS, [measured, matrix], [measured, items, *_TICKS[2:4]], [asked], [signed]]),
@@ -65,6 +66,12 @@ _KINDS = [
         ],
     ),
     Kind("application", 8, (42, 75), [_FIELDS, _ANY, _ANY, _TICKS, [*_PROSE, sentence, asked], [signed]]),
+    Kind(
+        "application",
+        2.5,
+        (48, 65),
+        [[boxed, *_TICKS], [remarks, enumerated, *_PROSE], [worksheet, worksheet, *_TICKS[2:]], [remarks], [signed]],
+    ),
     Kind("memo", 2, (38, 60), [[listed, running], [roster, listed, items], [asked, ticked], [prose]]),
     Kind("memo", 0.7, (36, 50), [[letter]]),
     Kind("invoice", 0.5, (42, 80), [[listed, running], [ledger]]),

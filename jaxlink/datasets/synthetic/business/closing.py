@@ -125,6 +125,9 @@ def footer(paper: Paper, area: Area) -> float:
     if paper.often(0.5):
         paper.rule(area.at(area.y - 0.4))
     legal = paper.some("tax_id", "registry", "registry", "person")
+    # A bank or a court may be named without a key, and is not the issuer.
+    named = paper.chance.choice((terms.value("bank"), f"{terms.wording.words(1, 1).title()} {terms.value('place')}"))
+    legal = [Field("", named)] * paper.often(0.3) + legal
     groups = [paper.some("phone", "phone", "email", "web"), _account(paper), legal]
     groups = paper.chance.sample(groups, paper.chance.randint(1, 3))
     look = Look(paper.colon(0.55), str, Type(size, paper.often(0.15)), Type(size), paper.spacing * size)
@@ -137,7 +140,7 @@ def footer(paper: Paper, area: Area) -> float:
     ends = [paper.put(f"{terms.issuer}\n{terms.address()}", "other", area._replace(width=width - 1), Type(size))]
     for number, fields in enumerate(groups, 1):
         place = Area(area.x + number * width, area.y, width - 0.8)
-        listed = paper.often(0.25)
+        listed = all(field.key for field in fields) and paper.often(0.25)
         ends.append(
             pairs.listed(paper, fields, place, look, "") if listed else pairs.running(paper, fields, place, look)
         )

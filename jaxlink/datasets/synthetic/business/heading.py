@@ -70,6 +70,8 @@ def title(paper: Paper, area: Area) -> float:
     if paper.unsaid and terms.has("numbered") and paper.often(0.3):
         return _numbered_title(paper, area, Look("", case, font, font, paper.spacing))
     text = case(terms.say("title"))
+    if terms.has("greeting") and paper.often(0.04):
+        text = f"{terms.say('greeting')} {terms.wording.words(1, 3).lower()} {text.lower()}"
     if paper.often(0.12):
         return _split_title(paper, text, area, font)
     y = paper.put(text, "header", area, font)

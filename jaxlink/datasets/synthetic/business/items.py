@@ -86,7 +86,9 @@ class Items:
                 if kinds[index] in ("quantity", "count", "net", "tax", "money", "sparse"):
                     row[index] = self.terms.value("count") if kinds[index] in _NUMBERS else self._cell("money")
             key, value = (font.bold and not paper.plain for font in look.types(field))
-            row[column], row[last] = Text(look.keyed(field.key), bold=key), Text(field.value, bold=value)
+            # The first of several sums is at times printed without a key.
+            keyed = others or len(fields) == 1 or field is not fields[0] or paper.often(0.8)
+            row[column], row[last] = Text(look.keyed(field.key) * keyed, bold=key), Text(field.value, bold=value)
             summed.append(sum(map(any, rows)))
             rows.append(row)
 
@@ -189,7 +191,7 @@ def _as_pairs(sheet: Sheet, summed: list[int]) -> None:
         cells = sorted((cell for cell in table.cells if cell.row == row), key=lambda cell: cell.column)
         key, *values = (sheet.entities[int(cell.entity)] for cell in cells)
         for entity in (key, *values):
-            label = "question" if entity is key else "answer" if entity is values[-1] else "other"
+            label = "question" if values and entity is key else "answer" if entity in values[-1:] else "other"
             sheet.entities[int(entity.id)] = replace(entity, label=label)
         if values:
             sheet.link(key, values[-1])
