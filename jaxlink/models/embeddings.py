@@ -44,4 +44,4 @@ class TextConvolution(nn.Module):
     @nn.compact
     def __call__(self, embedded: Float[Array, "nodes characters features"]) -> Float[Array, "nodes width"]:
         responses = nn.Dense(self.width, use_bias=False, name="filters")(fast_ops.windows_of_three(embedded))
-        return responses.max(axis=1)
+        return responses.reshape(len(embedded), -1, self.width).max(axis=1)

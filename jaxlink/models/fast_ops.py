@@ -39,6 +39,6 @@ def gather_or_zero(values: Float[Array, "edges"], indices: Int[Array, "edges k"]
     return stored.at[indices].get(mode="promise_in_bounds")
 
 
-def windows_of_three(rows: Float[Array, "nodes length width"]) -> Float[Array, "nodes length-2 3*width"]:
+def windows_of_three(rows: Float[Array, "nodes length width"]) -> Float[Array, "windows 3*width"]:
     """A dense layer on these is a convolution of width 3. XLA's own is far slower on a CPU, above all backwards."""
-    return jnp.concatenate([rows[:, :-2], rows[:, 1:-1], rows[:, 2:]], axis=-1)
+    return jnp.concatenate([rows[:, :-2], rows[:, 1:-1], rows[:, 2:]], axis=-1).reshape(-1, 3 * rows.shape[2])
