@@ -17,11 +17,11 @@ from PIL import Image
 import jaxlink
 from benchmarks.tick_boxes.sheets import UNKNOWN, Sheet, degrade, mark_form, render
 from jaxlink.document import geometry
+from jaxlink.document.boxes import middles
 from jaxlink.document.form import Form
 from jaxlink.document.ticks import TICKED, UNTICKED
 from jaxlink.io import ocr
 from jaxlink.io.graphics.tick_network import CELL, EMPTY
-from jaxlink.io.pdf.boxes import middles
 
 
 def count(form: Form, boxes: np.ndarray, kinds: np.ndarray) -> Counter:

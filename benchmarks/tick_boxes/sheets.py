@@ -14,7 +14,7 @@ from reportlab.pdfgen.canvas import Canvas
 
 from benchmarks.tick_boxes.marks import Place, draw_mark, fill_cells
 from jaxlink.document import geometry
-from jaxlink.io.pdf.boxes import middles, overlapped, sides
+from jaxlink.document.boxes import middles, overlapped, sides
 from jaxlink.io.pdf.values import COMB
 
 UNKNOWN = -1

@@ -11,8 +11,8 @@ from xml.etree import ElementTree
 import pikepdf
 
 from jaxlink.document import geometry
+from jaxlink.document.boxes import transformed
 from jaxlink.document.form import Box
-from jaxlink.io.pdf.boxes import transformed
 from jaxlink.io.pdf.library import opened
 from jaxlink.io.pdf.page import Page, loaded
 from jaxlink.io.pdf.tree import Tree, content, dictionary, items, number, reading, rectangle

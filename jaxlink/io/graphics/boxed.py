@@ -9,12 +9,12 @@ from jaxtyping import Float, UInt8
 from PIL import Image
 
 from jaxlink.document import geometry
+from jaxlink.document.boxes import grown, sides
 from jaxlink.document.form import Form, Word
 from jaxlink.document.geometry import Boxes
 from jaxlink.io.graphics import combs, readings, ticks
 from jaxlink.io.graphics.comb_pictures import close_up, has_dividers
 from jaxlink.io.graphics.tick_network import CELL, SIDE, Sightings, search
-from jaxlink.io.pdf.boxes import grown, sides
 
 Reader = Callable[[Image.Image], tuple[str, float]]
 """Gives the text of one level word, and the probability that it is right."""

@@ -8,11 +8,11 @@ import numpy as np
 from jaxtyping import Float, Int
 
 from jaxlink.document import geometry
+from jaxlink.document.boxes import grown, middles, overlaps, sides
 from jaxlink.document.form import Graphics, Word
 from jaxlink.document.geometry import Boxes
 from jaxlink.document.tokens import character_width, right_to_left
 from jaxlink.io.graphics.rules import hulls, is_level
-from jaxlink.io.pdf.boxes import grown, middles, overlaps, sides
 
 _DOUBT = 0.6
 """How many ems a character may stand from where its word's box puts it."""

@@ -5,9 +5,9 @@ from itertools import pairwise
 import numpy as np
 from jaxtyping import Float, UInt8
 
+from jaxlink.document.boxes import sides
 from jaxlink.document.geometry import Boxes
 from jaxlink.io.graphics.combs import SPACE
-from jaxlink.io.pdf.boxes import sides
 
 Grey = UInt8[np.ndarray, "height width"]
 

@@ -5,11 +5,11 @@ from collections.abc import Sequence
 import numpy as np
 from jaxtyping import Bool, Float
 
+from jaxlink.document.boxes import overlaps, sides
 from jaxlink.document.form import Word
 from jaxlink.document.geometry import Boxes
 from jaxlink.io.graphics import readings
 from jaxlink.io.graphics.readings import Reading
-from jaxlink.io.pdf.boxes import overlaps, sides
 
 SPACE = 0.55
 """The gap, in cells, that parts two words."""

@@ -10,12 +10,12 @@ from jaxtyping import Bool, Float, Int, Shaped, UInt8
 from PIL import Image
 
 from jaxlink.document import geometry
+from jaxlink.document.boxes import grown, overlaps, sides
 from jaxlink.document.form import Form, Graphics
 from jaxlink.document.geometry import Boxes
 from jaxlink.io.graphics import rules
 from jaxlink.io.graphics.columns import parted
 from jaxlink.io.graphics.rules import SWAP, Segments
-from jaxlink.io.pdf.boxes import grown, overlaps, sides
 
 Grey = UInt8[np.ndarray, "rows columns"]
 

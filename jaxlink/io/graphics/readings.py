@@ -9,10 +9,10 @@ import numpy as np
 from jaxtyping import Bool, Float
 
 from jaxlink.document import geometry
+from jaxlink.document.boxes import overlaps
 from jaxlink.document.form import Box, Word
 from jaxlink.document.geometry import Boxes
 from jaxlink.document.tokens import character_width
-from jaxlink.io.pdf.boxes import overlaps
 
 
 class Reading(NamedTuple):

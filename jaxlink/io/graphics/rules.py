@@ -11,10 +11,10 @@ import numpy as np
 from jaxtyping import Bool, Float, Int
 
 from jaxlink.document import geometry
+from jaxlink.document.boxes import grown, middles, overlapped, overlaps, sides
 from jaxlink.document.form import Box, Entity, Form, Graphics, Word
 from jaxlink.document.geometry import Boxes
 from jaxlink.document.ticks import TICKED, UNTICKED
-from jaxlink.io.pdf.boxes import grown, middles, overlapped, overlaps, sides
 
 Segments = Float[np.ndarray, "segments 4"]
 

@@ -12,7 +12,7 @@ from jaxtyping import Bool, Float, Int, UInt8
 from numpy.lib.stride_tricks import sliding_window_view
 from safetensors.numpy import load_file
 
-from jaxlink.io.pdf.boxes import middles, overlaps
+from jaxlink.document.boxes import middles, overlaps
 
 NOTHING, EMPTY, MARKED, SOLID, CELL = KINDS = range(5)
 """What may lie at a place. A solid square or disc is a box that is filled in, or else a bullet. A cell is one of a

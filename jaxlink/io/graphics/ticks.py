@@ -8,13 +8,13 @@ import numpy as np
 from jaxtyping import Bool, Float
 
 from jaxlink.document import geometry
+from jaxlink.document.boxes import dots, overlaps, sides
 from jaxlink.document.form import Word
 from jaxlink.document.geometry import Boxes
 from jaxlink.document.ticks import EMPTY_BOXES, MARKS, TICKED, UNTICKED
 from jaxlink.io.graphics import readings
 from jaxlink.io.graphics.readings import Reading
 from jaxlink.io.graphics.tick_network import EMPTY, MARKED, SOLID, Sightings
-from jaxlink.io.pdf.boxes import dots, overlaps, sides
 
 CROSSES = frozenset(MARKS + "Xx×✕✖Vv")
 """What is typed to tick a box."""

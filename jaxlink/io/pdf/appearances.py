@@ -8,9 +8,9 @@ from typing import Any
 import numpy as np
 import pikepdf
 
+from jaxlink.document.boxes import transformed
 from jaxlink.document.form import Box, Word
 from jaxlink.io.pdf import fonts, words
-from jaxlink.io.pdf.boxes import transformed
 from jaxlink.io.pdf.glyphs import read_glyphs
 from jaxlink.io.pdf.library import opened
 from jaxlink.io.pdf.objects import read_objects

@@ -8,12 +8,12 @@ import numpy as np
 from jaxtyping import Float, Int, Shaped
 
 from jaxlink.document import geometry
+from jaxlink.document.boxes import dots, grown, overlaps, sides
 from jaxlink.document.form import Box, Form, Word
 from jaxlink.document.geometry import Boxes
 from jaxlink.document.ticks import is_tick_box
 from jaxlink.io.graphics import combs, rules
 from jaxlink.io.graphics.ticks import CROSSES
-from jaxlink.io.pdf.boxes import dots, grown, overlaps, sides
 from jaxlink.io.pdf.glyphs import ILLEGIBLE, Glyphs
 from jaxlink.io.pdf.graphics import Drawing
 from jaxlink.io.pdf.words import is_slanted

@@ -7,12 +7,12 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from jaxlink.document import geometry
+from jaxlink.document.boxes import sides, transformed
 from jaxlink.document.form import Box, Entity, Word
 from jaxlink.document.ticks import TICKED, UNTICKED
 from jaxlink.document.tokens import character_width, join_lines
 from jaxlink.io.graphics.rules import outlines
 from jaxlink.io.pdf import appearances
-from jaxlink.io.pdf.boxes import sides, transformed
 from jaxlink.io.pdf.graphics import Borders
 from jaxlink.io.pdf.page import Page
 from jaxlink.io.pdf.tree import Tree, dictionary, items, number, reading, rectangle

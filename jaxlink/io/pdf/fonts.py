@@ -13,7 +13,7 @@ import numpy as np
 import pypdfium2.raw as raw
 from jaxtyping import Bool, Int
 
-from jaxlink.io.pdf.boxes import middles, sides
+from jaxlink.document.boxes import middles, sides
 from jaxlink.io.pdf.glyphs import ILLEGIBLE, JOINED, Glyphs, directions, ink_boxes
 from jaxlink.io.pdf.library import address, each, opened, outputs
 from jaxlink.io.pdf.objects import Texts

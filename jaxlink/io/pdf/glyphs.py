@@ -9,9 +9,9 @@ from typing import NamedTuple
 import numpy as np
 from jaxtyping import Bool, Float, Int, Shaped
 
+from jaxlink.document.boxes import sides, transformed
 from jaxlink.document.form import MAX_WORDS
 from jaxlink.errors import JaxlinkError
-from jaxlink.io.pdf.boxes import sides, transformed
 from jaxlink.io.pdf.library import each, outputs
 from jaxlink.io.pdf.objects import Texts
 from jaxlink.io.pdf.page import Page

@@ -9,11 +9,11 @@ from jaxtyping import Bool, Float
 from PIL import Image
 
 from jaxlink.document import geometry
+from jaxlink.document.boxes import grown, middles, overlaps, sides
 from jaxlink.document.form import Form, Graphics
 from jaxlink.document.geometry import Boxes
 from jaxlink.io.graphics import pixels, rules
 from jaxlink.io.graphics.rules import Segments
-from jaxlink.io.pdf.boxes import grown, middles, overlaps, sides
 from jaxlink.io.pdf.glyphs import Glyphs, directions, ink_boxes
 from jaxlink.io.pdf.objects import Objects
 from jaxlink.io.pdf.page import Page, without

@@ -7,8 +7,8 @@ import numpy as np
 import pypdfium2.raw as raw
 from jaxtyping import Bool, Float, Int
 
+from jaxlink.document.boxes import transformed
 from jaxlink.document.geometry import Boxes
-from jaxlink.io.pdf.boxes import transformed
 from jaxlink.io.pdf.library import address, each, outputs
 from jaxlink.io.pdf.page import Page
 

@@ -14,9 +14,9 @@ from jaxtyping import Bool, Float, Int, UInt8
 from PIL import Image
 
 from jaxlink.document import geometry
+from jaxlink.document.boxes import middles, transformed
 from jaxlink.document.geometry import Boxes
 from jaxlink.errors import JaxlinkError
-from jaxlink.io.pdf.boxes import middles, transformed
 from jaxlink.io.pdf.library import LOCK, address, each
 
 _DPI = 200

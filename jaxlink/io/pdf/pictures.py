@@ -5,8 +5,8 @@ from typing import NamedTuple
 import numpy as np
 from jaxtyping import Bool, Float, UInt8
 
+from jaxlink.document.boxes import grown, middles, overlapped, overlaps, sides
 from jaxlink.document.geometry import Boxes
-from jaxlink.io.pdf.boxes import grown, middles, overlapped, overlaps, sides
 from jaxlink.io.pdf.objects import Objects, Paths
 from jaxlink.io.pdf.page import Page, View, without
 

@@ -6,11 +6,11 @@ import numpy as np
 from PIL import Image
 
 from jaxlink.document import geometry
+from jaxlink.document.boxes import grown, sides
 from jaxlink.document.form import Form
 from jaxlink.document.geometry import Boxes
 from jaxlink.io import ocr
 from jaxlink.io.graphics import rules
-from jaxlink.io.pdf.boxes import grown, sides
 from jaxlink.io.pdf.page import Page, View
 
 _MARGIN = 12

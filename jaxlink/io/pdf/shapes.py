@@ -7,8 +7,8 @@ import pypdfium2.raw as raw
 from jaxtyping import Bool, Float, Int
 
 from jaxlink.document import geometry
+from jaxlink.document.boxes import sides
 from jaxlink.io.graphics.rules import hulls
-from jaxlink.io.pdf.boxes import sides
 from jaxlink.io.pdf.library import each, outputs
 from jaxlink.io.pdf.objects import Paths, read_colours, read_matrices
 

@@ -6,8 +6,8 @@ import unicodedata
 import numpy as np
 from jaxtyping import Bool, Float, Int
 
+from jaxlink.document.boxes import distances, middles, sides
 from jaxlink.document.tokens import right_to_left
-from jaxlink.io.pdf.boxes import distances, middles, sides
 from jaxlink.io.pdf.glyphs import JOINED, SPACED, UNKNOWN, Glyphs, directions
 
 _RESTRIKE = 0.12

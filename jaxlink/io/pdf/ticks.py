@@ -12,6 +12,7 @@ from jaxtyping import Bool, Float
 from PIL import Image
 
 from jaxlink.document import geometry
+from jaxlink.document.boxes import dots, grown, middles, overlapped, overlaps, sides
 from jaxlink.document.form import Entity, Form
 from jaxlink.document.geometry import Boxes
 from jaxlink.document.ticks import TICKED, UNTICKED, is_tick_box
@@ -19,7 +20,6 @@ from jaxlink.io.graphics import rules, ticks
 from jaxlink.io.graphics.boxed import cut_out, look
 from jaxlink.io.graphics.tick_network import SIDE, STRIDE, Sightings, detect
 from jaxlink.io.pdf import fonts
-from jaxlink.io.pdf.boxes import dots, grown, middles, overlapped, overlaps, sides
 from jaxlink.io.pdf.glyphs import ink_boxes
 from jaxlink.io.pdf.graphics import Drawing
 from jaxlink.io.pdf.objects import Annotations, Objects

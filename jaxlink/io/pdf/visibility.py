@@ -9,8 +9,8 @@ from typing import NamedTuple
 import numpy as np
 from jaxtyping import Bool, Float, Int
 
+from jaxlink.document.boxes import grown, overlapped, overlaps, sides
 from jaxlink.document.geometry import Boxes
-from jaxlink.io.pdf.boxes import grown, overlapped, overlaps, sides
 from jaxlink.io.pdf.glyphs import JOINED, SPACED, UNKNOWN, Glyphs, directions, ink_boxes, read_glyphs
 from jaxlink.io.pdf.library import each
 from jaxlink.io.pdf.objects import Objects

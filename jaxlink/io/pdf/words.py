@@ -8,11 +8,11 @@ import numpy as np
 from jaxtyping import Bool, Float, Int
 
 from jaxlink.document import geometry
+from jaxlink.document.boxes import distances, middles, overlapped, overlaps, sides
 from jaxlink.document.form import Graphics, Word, check_size
 from jaxlink.document.tokens import right_to_left
 from jaxlink.io.graphics.columns import crossings
 from jaxlink.io.pdf import spelling
-from jaxlink.io.pdf.boxes import distances, middles, overlapped, overlaps, sides
 from jaxlink.io.pdf.glyphs import GUESSED, ILLEGIBLE, UNKNOWN, Glyphs, directions
 
 _SYMBOL = 0xFFFC
