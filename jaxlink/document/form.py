@@ -41,7 +41,7 @@ def _ordered(box: Box) -> Box:
     if not math.isfinite(left + top + right + bottom):
         raise JaxlinkError(f"the box {list(box)} has a coordinate that is not a finite number")
     if left <= right and top <= bottom:
-        return left, top, right, bottom
+        return box if type(box) is tuple else (left, top, right, bottom)
     return min(left, right), min(top, bottom), max(left, right), max(top, bottom)
 
 
@@ -62,7 +62,8 @@ class Word:
     """The probability that OCR has read all of it rightly."""
 
     def __post_init__(self) -> None:
-        object.__setattr__(self, "box", _ordered(self.box))
+        if (box := _ordered(self.box)) is not self.box:
+            object.__setattr__(self, "box", box)
 
 
 @dataclass(frozen=True, slots=True)
@@ -80,7 +81,8 @@ class Entity:
     """The probability that its first line names who issued the document, such as an invoice's vendor."""
 
     def __post_init__(self) -> None:
-        object.__setattr__(self, "box", _ordered(self.box))
+        if (box := _ordered(self.box)) is not self.box:
+            object.__setattr__(self, "box", box)
         if self.label is not None and self.label not in LABELS:
             object.__setattr__(self, "label", _label(self.label))
 
@@ -184,8 +186,8 @@ class Form:
     def __post_init__(self) -> None:
         for name in ("entities", "links", "words"):
             object.__setattr__(self, name, tuple(getattr(self, name)))
-        check_size(len(self.words) + sum(len(entity.words) or 1 for entity in self.entities))
-        ids = Counter(entity.id for entity in self.entities)
+        check_size(len(self.words) + sum([len(entity.words) or 1 for entity in self.entities]))
+        ids = Counter([entity.id for entity in self.entities])
         faults = [f"duplicate entity id {id!r}" for id, times in ids.items() if times > 1]
         faults += [
             f"the link {link.parent!r} -> {link.child!r} names the missing id {end!r}"

@@ -28,7 +28,8 @@ def hull(boxes: Iterable[Box]) -> Box:
 
 
 def polygon_box(points: Iterable[Point]) -> Box:
-    return hull((x, y, x, y) for x, y in points)
+    xs, ys = zip(*points, strict=True)
+    return min(xs), min(ys), max(xs), max(ys)
 
 
 def overlaps(box: Float[np.ndarray, "4"], others: Boxes) -> Float[np.ndarray, "boxes 2"]:

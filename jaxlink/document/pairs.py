@@ -27,7 +27,22 @@ def in_reading_order(form: Form) -> list[Entity]:
 
 def pairs(form: Form) -> list[Pair]:
     """One pair for each question -> answer link and for each question without one, in reading order."""
-    entities = {entity.id: entity for entity in in_reading_order(form)}
+    return _pairs(form, in_reading_order(form))
+
+
+def unlinked_values(form: Form) -> list[Entity]:
+    """The answers that are in no pair, in reading order."""
+    return _unlinked(form, in_reading_order(form))
+
+
+def listing(form: Form) -> tuple[list[Pair], list[Entity]]:
+    """The pairs and the unlinked values, for the cost of putting the page in order once."""
+    ordered = in_reading_order(form)
+    return _pairs(form, ordered), _unlinked(form, ordered)
+
+
+def _pairs(form: Form, ordered: list[Entity]) -> list[Pair]:
+    entities = {entity.id: entity for entity in ordered}
     place = {id: index for index, id in enumerate(entities)}
     values: dict[Id, dict[Id, float]] = defaultdict(dict)
     headers: dict[Id, str] = {}
@@ -48,8 +63,7 @@ def pairs(form: Form) -> list[Pair]:
     return found
 
 
-def unlinked_values(form: Form) -> list[Entity]:
-    """The answers that are in no pair, in reading order."""
+def _unlinked(form: Form, ordered: list[Entity]) -> list[Entity]:
     keys = {entity.id for entity in form.entities if entity.label == "question"}
     linked = {link.child for link in form.links if link.parent in keys}
-    return [entity for entity in in_reading_order(form) if entity.label == "answer" and entity.id not in linked]
+    return [entity for entity in ordered if entity.label == "answer" and entity.id not in linked]

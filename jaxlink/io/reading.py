@@ -1,15 +1,14 @@
 """From a path or a file's content to forms, and from a form to its picture.
 
-Only `read_file` knows a path, and only it looks for a page's image. So content cannot lead to any other file.
+Only `read_file` knows a path, and a page's image is looked for only beside one. So content leads to no other file.
 """
 
 import io
 import os
 import sys
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
-from functools import partial
 from pathlib import Path
 from typing import IO
 
@@ -67,7 +66,7 @@ def read_file(path: Path, options: ReadOptions = _DEFAULTS) -> list[Form]:
     with file:
         if not file.seekable():
             return _read_stream(file, str(path), options)
-        return _read(Source(path, file, options), str(path), partial(with_image, path=path))
+        return _read(Source(path, file, options), str(path))
 
 
 def read_content(content: bytes, name: str = _UNNAMED, options: ReadOptions = _DEFAULTS) -> list[Form]:
@@ -81,14 +80,19 @@ def _read_stream(stream: object, name: str, options: ReadOptions) -> list[Form]:
     return read_content(content, name, options)
 
 
-def _read(source: Source, name: str, illustrate: Callable[[Form], Form] = lambda form: form) -> list[Form]:
+def _read(source: Source, name: str) -> list[Form]:
     with blaming(name):
         reader = table.reader_for(source)
         pages = list(reader.read(source))
-    forms = [page for page in pages if isinstance(page, Form)]
-    forms = [replace(form, image=source.content) if reader.render else illustrate(form) for form in forms]
+
+    def shown(form: Form) -> Path | bytes | None:
+        if reader.render:
+            return source.content
+        return _image_of(form, source.content) if isinstance(source.content, Path) else form.image
+
     scanned = source.options.scan or reader.only_ocr
-    forms = [replace(form, source=form.source or name, scanned=scanned) for form in forms]
+    found = (page for page in pages if isinstance(page, Form))
+    forms = [replace(form, source=form.source or name, image=shown(form), scanned=scanned) for form in found]
     if faults := [f"{name}: {fault}" for page in pages if isinstance(page, JaxlinkError) for fault in page.args]:
         raise IncompleteError(*faults, pages=forms)
     return forms
@@ -123,11 +127,16 @@ def picture(form: Form) -> Image.Image | None:
 
 def with_image(form: Form, path: Path) -> Form:
     """Note the image that lies where data sets keep it. It serves for drawing and `given="scan"` alone."""
+    return replace(form, image=_image_of(form, path))
+
+
+def _image_of(form: Form, path: Path) -> Path | bytes | None:
+    """There are some thirty places to look in, and a `Path` for each would be slow."""
     if form.image:
-        return form
-    if Path(form.source).stem == path.stem and os.path.isfile(form.source) and is_picture(Path(form.source)):  # noqa: PTH113
-        return replace(form, image=Path(form.source))
+        return form.image
+    if os.path.isfile(form.source) and (own := Path(form.source)).stem == path.stem and is_picture(own):  # noqa: PTH113
+        return own
     names = [Path(form.name).name] if form.name else [path.stem + suffix for suffix in _IMAGE_SUFFIXES]
     folders = (path.parent, path.parent / "image", path.with_suffix(""), path.absolute().parent.parent / "images")
-    found = (folder / name for folder in folders for name in names if os.path.isfile(folder / name))  # noqa: PTH113
-    return replace(form, image=next((file for file in found if file != path), None))
+    places = (f"{folder}{os.sep}{name}" for folder in filter(os.path.isdir, folders) for name in names)
+    return next((file for file in map(Path, filter(os.path.isfile, places)) if file != path), None)

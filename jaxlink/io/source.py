@@ -49,10 +49,10 @@ class Source:
         if len(content) > MAX_BYTES:
             raise JaxlinkError(f"is not an image or a PDF, and is over the limit of {MAX_BYTES >> 20} MB for text")
         declared = _DECLARED.match(self.head)
-        text = content.decode(declared[1].decode() if declared else encoding).replace("\r\n", "\n").replace("\r", "\n")
-        if not text.strip():
+        text = content.decode(declared[1].decode() if declared else encoding)
+        if not text or text.isspace():
             raise JaxlinkError("the file is empty")
-        return text
+        return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
 
     @cached_property
     def is_json(self) -> bool:
@@ -75,7 +75,7 @@ class Source:
             return data["documents"]
         return data if isinstance(data, list) else [] if data is None else [data]
 
-    @property
+    @cached_property
     def keys(self) -> list[str]:
         """The keys of the first record, by which a JSON format is recognised."""
         return list(self.records[0]) if self.records and isinstance(self.records[0], dict) else []

@@ -120,6 +120,9 @@ def test_a_blank_page(tmp_path, content):
     ("data", "cause"),
     [
         ({"form": [FUNSD[0] | {"box": [0, 0, float("nan"), 1]}]}, r"form\[0\].box.*finite number"),
+        ({"form": [FUNSD[0] | {"box": [[0, 0], [1, "x"]]}]}, r"form\[0\].box\[1\]\[1\]: .*number"),
+        ({"form": [FUNSD[0] | {"box": [0, 0]}]}, r"form\[0\].box: a box needs four numbers"),
+        ({"form": [FUNSD[2] | {"words": [{"text": "a"}]}]}, r"words\[0\].box is missing; the keys found are text"),
         ({"form": [FUNSD[2], FUNSD[2]]}, "duplicate entity id 6"),
         ({"form": FUNSD[:1]}, "missing id 3"),
         ({"form": [{"txt": "a", "bbox": [0, 0, 1, 1]}]}, "text is missing; the keys found are txt, bbox"),
@@ -201,6 +204,24 @@ def test_written_pages_read_back(tmp_path, texts, to):
     form = Form(entities, (Link("a", 0),), (Word(texts[2], (0, 2, 1, 3)),), source=str(tmp_path / "out"), angle=90)
     jaxlink.write([form, replace(form, page=2)], tmp_path / "out", to)
     assert jaxlink.read(tmp_path / "out") == [form, replace(form, page=2)]
+
+
+@pytest.mark.parametrize("to", ["json", "funsd"])
+@pytest.mark.parametrize("partial", [False, True])
+def test_a_partial_page_stays_so(tmp_path, to, partial):
+    jaxlink.write(replace(SMALL, partial=partial), tmp_path / "out", to)
+    assert jaxlink.read(tmp_path / "out")[0].partial == ("partial" in (tmp_path / "out").read_text()) == partial
+
+
+@pytest.mark.parametrize("box", [[60, 32, 10, 20], ["10", 20, 60, 32], quad(WORDS[0][1], 1), engines.flat(WORDS[0][1])])
+def test_the_ways_to_write_a_box_in_funsd(box):
+    (form,) = engines.read({"form": [{"text": "a", "box": box, "words": [{"text": 7, "box": box}]}]})
+    assert (form.entities[0].box, form.entities[0].words) == (WORDS[0][1], (Word("7", WORDS[0][1]),))
+
+
+@pytest.mark.parametrize("text", ["\x1b", "\x7f", "\x9b", "é\u202e"])
+def test_json_has_no_control_character(text):
+    assert WRITERS["json"].render(Form(name=text)).rstrip("\n").isprintable()
 
 
 def test_pairs_come_in_reading_order_with_headers_unfilled_keys_and_unlinked_values():

@@ -3,18 +3,24 @@
 from dataclasses import replace
 from typing import Any
 
+from typing_extensions import TypedDict
+
 from jaxlink.document.form import Entity, Form, Id, Word, free_ids
 from jaxlink.errors import blaming
 from jaxlink.io.formats import schema
-from jaxlink.io.formats.schema import Number, Record, Shape, Text
+from jaxlink.io.formats.schema import Hull, Number, Record, Text
 
 
-class _Word(Record):
+class _Word(TypedDict):
+    """A model for each word would be slow to make."""
+
     text: Text
-    box: Shape
+    box: Hull
 
 
-class _Row(_Word):
+class _Row(Record):
+    text: Text
+    box: Hull
     id: Id | None = None
     label: str | None = None
     words: list[_Word] | None = None
@@ -26,6 +32,7 @@ class _Row(_Word):
 class _Page(Record):
     form: list[_Row]
     angle: Number = 0.0
+    partial: bool = False
 
 
 class Picture(Record):
@@ -43,23 +50,20 @@ class _Document(Record):
     document: list[_Row]
 
 
-def _form(rows: list[_Row], angle: float = 0.0) -> Form:
+def _form(rows: list[_Row], angle: float = 0.0, partial: bool = False) -> Form:
     kept = [row for row in rows if not row.loose]
     entities = [
-        Entity(id, row.text, schema.box(row.box), row.label, tuple(map(_word, row.words or ())))
+        Entity(id, row.text, row.box, row.label, tuple([Word(word["text"], word["box"]) for word in row.words or ()]))
         for id, row in zip(schema.fill_ids([row.id for row in kept]), kept, strict=True)
     ]
     links = schema.links((link for row in kept for link in row.linking or ()), entities)
-    return Form(tuple(entities), links, tuple(_word(row) for row in rows if row.loose), angle=angle)
-
-
-def _word(row: _Word) -> Word:
-    return Word(row.text, schema.box(row.box))
+    loose = tuple(Word(row.text, row.box) for row in rows if row.loose)
+    return Form(tuple(entities), links, loose, angle=angle, partial=partial)
 
 
 def parse(data: Any) -> Form:
     page = _Page.model_validate(data)
-    return _form(page.form, page.angle)
+    return _form(page.form, page.angle, page.partial)
 
 
 def parse_xfund(data: Any) -> Form:
@@ -91,4 +95,4 @@ def dump(form: Form) -> dict[str, Any]:
         | {"linking": [], "loose": True}
         for word in form.words
     ]
-    return {"form": rows} | ({"angle": form.angle} if form.angle else {})
+    return {"form": rows} | {name: value for name in ("angle", "partial") if (value := getattr(form, name))}

@@ -4,14 +4,15 @@ import csv
 import io
 import re
 from collections.abc import Iterable
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, NotRequired
 
 from pydantic import Field
+from typing_extensions import TypedDict
 
 from jaxlink.document.form import Entity, Form, Graphics, Id, Link, Word
-from jaxlink.document.pairs import pairs, unlinked_values
-from jaxlink.io.formats import native_tables
-from jaxlink.io.formats.schema import Count, Number, Record, Text, numbers
+from jaxlink.document.pairs import Pair, listing
+from jaxlink.io.formats import native_tables, schema
+from jaxlink.io.formats.schema import Corners, Count, Number, Record, Text, numbers
 
 FORMAT = 1
 COLUMNS = ("source", "page", "key", "value", "header", "score", "key_box", "value_box", "name")
@@ -20,26 +21,25 @@ _FORMULA = re.compile(r"\s*[=+\-@＝＋－＠]|[\t\r]")
 _HARMLESS = re.compile(r"[+-]?[\d.,]+%?|-+")
 _MOST_GRAPHICS = 5000
 
-_Four = tuple[Number, Number, Number, Number]
 
+class _Word(TypedDict):
+    """`Word`'s own fields."""
 
-class _Text(Record):
     text: Text
-    box: _Four
-
-
-class _Word(_Text):
-    size: Annotated[Number, Field(ge=0)] | None = None
-    bold: bool | None = None
-    confidence: Annotated[Number, Field(ge=0, le=1)] | None = None
+    box: Corners
+    size: NotRequired[Annotated[Number, Field(ge=0)] | None]
+    bold: NotRequired[bool | None]
+    confidence: NotRequired[Annotated[Number, Field(ge=0, le=1)] | None]
 
 
 class _Graphics(Record):
-    lines: Annotated[list[_Four], Field(max_length=_MOST_GRAPHICS)] = []
-    shades: Annotated[list[_Four], Field(max_length=_MOST_GRAPHICS)] = []
+    lines: Annotated[list[Corners], Field(max_length=_MOST_GRAPHICS)] = []
+    shades: Annotated[list[Corners], Field(max_length=_MOST_GRAPHICS)] = []
 
 
-class _Entity(_Text):
+class _Entity(Record):
+    text: Text
+    box: Corners
     id: Id
     label: str | None = None
     words: list[_Word] = []
@@ -65,10 +65,11 @@ class _Page(Record):
     tables: list[native_tables.StoredTable] = []
     words: list[_Word] = []
     graphics: _Graphics | None = None
+    partial: bool = False
 
 
 def _words(words: list[_Word]) -> tuple[Word, ...]:
-    return tuple(Word(word.text, word.box, word.size, word.bold, word.confidence) for word in words)
+    return tuple([Word(**word) for word in words])
 
 
 def parse(data: Any) -> Form:
@@ -78,49 +79,66 @@ def parse(data: Any) -> Form:
         tuple(Link(link.parent, link.child, link.score) for link in page.links),
         _words(page.words),
         tables=native_tables.parse(page.tables, {entity.id for entity in page.entities}),
-        **page.model_dump(include={"source", "page", "name", "size", "angle"}),
+        size=page.size and schema.size(*page.size),
+        **page.model_dump(include={"source", "page", "name", "angle", "partial"}),
         graphics=Graphics(tuple(page.graphics.lines), tuple(page.graphics.shades)) if page.graphics else None,
     )
 
 
-def _plain(fields: dict[str, Any]) -> dict[str, Any]:
-    """Fields with short numbers."""
-    boxes = {name: numbers(value) for name, value in fields.items() if name.endswith(("box", "size")) and value}
-    return fields | boxes | ({"score": round(fields["score"], 4)} if "score" in fields else {})
-
-
 def _dump_words(words: Iterable[Word]) -> list[dict[str, Any]]:
-    return [
-        {"text": word.text, "box": numbers(word.box)}
-        | {name: value for name in ("size", "bold", "confidence") if (value := getattr(word, name)) is not None}
-        for word in words
-    ]
+    dumped = []
+    for word in words:
+        fields: dict[str, Any] = {"text": word.text, "box": numbers(word.box)}
+        if word.size is not None:
+            fields["size"] = word.size
+        if word.bold is not None:
+            fields["bold"] = word.bold
+        if word.confidence is not None:
+            fields["confidence"] = word.confidence
+        dumped.append(fields)
+    return dumped
 
 
 def _dump_graphics(graphics: Graphics) -> dict[str, Any]:
     return {"lines": list(map(numbers, graphics.lines)), "shades": list(map(numbers, graphics.shades))}
 
 
-def _issuer(entity: Entity) -> dict[str, float]:
-    return {"issuer": round(entity.issuer, 4)} if entity.issuer >= 1e-4 else {}
+def _brief(entity: Entity) -> dict[str, Any]:
+    return {"id": entity.id, "text": entity.text, "box": numbers(entity.box), "score": round(entity.score, 4)}
+
+
+def _dump_entity(entity: Entity) -> dict[str, Any]:
+    fields = _brief(entity)
+    fields["label"], fields["words"] = entity.label, _dump_words(entity.words)
+    if entity.issuer >= 1e-4:
+        fields["issuer"] = round(entity.issuer, 4)
+    return fields
+
+
+def _dump_pair(pair: Pair) -> dict[str, Any]:
+    fields = pair._asdict()
+    fields["score"], fields["key_box"] = round(pair.score, 4), numbers(pair.key_box)
+    fields["value_box"] = pair.value_box and numbers(pair.value_box)
+    return fields
 
 
 def dump(form: Form) -> dict[str, Any]:
-    def brief(entity: Entity) -> dict[str, Any]:
-        return _plain({"id": entity.id, "text": entity.text, "box": entity.box, "score": entity.score})
-
-    return _plain(
-        {"format": FORMAT, "source": form.source, "page": form.page, "name": form.name, "size": form.size}
-    ) | {
+    pairs, unlinked = listing(form)
+    return {
+        "format": FORMAT,
+        "source": form.source,
+        "page": form.page,
+        "name": form.name,
+        "size": form.size and numbers(form.size),
         "angle": form.angle,
-        "pairs": [_plain(pair._asdict()) for pair in pairs(form)],
-        "unlinked_values": [brief(entity) for entity in unlinked_values(form)],
+        "pairs": list(map(_dump_pair, pairs)),
+        "unlinked_values": list(map(_brief, unlinked)),
         "tables": native_tables.dump(form),
-        "entities": [brief(e) | {"label": e.label, "words": _dump_words(e.words)} | _issuer(e) for e in form.entities],
-        "links": [_plain({"parent": link.parent, "child": link.child, "score": link.score}) for link in form.links],
+        "entities": list(map(_dump_entity, form.entities)),
+        "links": [{"parent": link.parent, "child": link.child, "score": round(link.score, 4)} for link in form.links],
         "words": _dump_words(form.words),
         "graphics": form.graphics and _dump_graphics(form.graphics),
-    }
+    } | ({"partial": True} if form.partial else {})
 
 
 def csv_cell(value: Any) -> Any:
@@ -139,8 +157,8 @@ def dump_csv(form: Form | None) -> str:
     if form is None:
         writer.writeheader()
     else:
-        rows = [pair._asdict() for pair in pairs(form)]
-        rows += [{"value": entity.text, "value_box": entity.box} for entity in unlinked_values(form)]
+        pairs, unlinked = listing(form)
+        rows = [*map(_dump_pair, pairs), *({"value": e.text, "value_box": numbers(e.box)} for e in unlinked)]
         place = {"source": form.source, "page": form.page, "name": form.name}
-        writer.writerows({name: csv_cell(value) for name, value in (_plain(row) | place).items()} for row in rows)
+        writer.writerows({name: csv_cell(value) for name, value in (row | place).items()} for row in rows)
     return text.getvalue()

@@ -4,11 +4,11 @@ import base64
 import json
 import math
 from collections.abc import Iterable, Sequence
-from itertools import pairwise
+from itertools import pairwise, starmap
 from typing import Annotated, Any
 
 import numpy as np
-from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, TypeAdapter
 
 from jaxlink.document import geometry
 from jaxlink.document.form import Box, Entity, Id, Link, free_ids
@@ -39,6 +39,8 @@ def _enough(points: Polygon) -> Polygon:
 
 
 def _text(value: Any) -> Any:
+    if type(value) is str:
+        return value
     if isinstance(value, float) and not math.isfinite(value):
         raise ValueError("Input should be text")
     return "" if value is None else value
@@ -46,6 +48,18 @@ def _text(value: Any) -> Any:
 
 Shape = Annotated[Polygon, BeforeValidator(_points), AfterValidator(_enough)]
 Text = Annotated[str, BeforeValidator(_text)]
+Corners = tuple[Number, Number, Number, Number]
+_SHAPE = TypeAdapter[Polygon](Shape, config=ConfigDict(defer_build=True))
+
+
+def _corners(value: Any) -> Any:
+    if type(value) is list and len(value) == 4 and type(value[0]) is not list:
+        return value
+    return box(_SHAPE.validate_python(value))
+
+
+Hull = Annotated[Corners, BeforeValidator(_corners)]
+"""A `Shape` of which only the box counts. Most are given as one, and are read several times faster."""
 
 
 class Record(BaseModel):
@@ -103,8 +117,8 @@ def angle(texts: Iterable[str], shapes: Iterable[Polygon]) -> float:
 def links(ends: Iterable[tuple[Id, Id]], entities: Sequence[Entity]) -> tuple[Link, ...]:
     """Each link once. `3` and `"3"` are the same id."""
     ids = {str(entity.id): entity.id for entity in entities}
-    unique = dict.fromkeys((ids.get(str(parent), parent), ids.get(str(child), child)) for parent, child in ends)
-    return tuple(Link(*link) for link in unique)
+    named = [(ids.get(str(parent), parent), ids.get(str(child), child)) for parent, child in dict.fromkeys(ends)]
+    return tuple(starmap(Link, dict.fromkeys(named)))
 
 
 def fill_ids(ids: Sequence[Id | None]) -> list[Id]:
@@ -115,8 +129,10 @@ def fill_ids(ids: Sequence[Id | None]) -> list[Id]:
 
 def numbers(values: Iterable[float]) -> list[float]:
     """Coordinates for writing: whole numbers stay whole, and the rest lose their rounding noise."""
-    return [int(value) if value == int(value) else float(f"{value:.10g}") for value in values]
+    return [float(f"{value:.10g}") if value % 1 else int(value) for value in values]
 
 
 def json_line(data: Any) -> str:
-    return printable(json.dumps(data, ensure_ascii=False)) + "\n"
+    line = json.dumps(data, ensure_ascii=False, check_circular=False)
+    # Of ASCII's control characters, JSON leaves only DEL as it is.
+    return (line if line.isascii() and "\x7f" not in line else printable(line)) + "\n"

@@ -41,7 +41,8 @@ class _Row(Record):
 
 def _find_header(source: Source) -> re.Match[str] | None:
     """Tesseract's messages may come before it, where both its streams went to one file."""
-    return _HEADER.search(source.text[:4096])
+    start = source.text[:4096]
+    return _HEADER.search(start) if "page_num" in start.lower() else None
 
 
 def recognises(source: Source) -> bool:

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from functools import partial
 
 from jaxlink.document.form import Form
-from jaxlink.document.pairs import pairs, unlinked_values
+from jaxlink.document.pairs import listing
 from jaxlink.document.tables import Numbering, carried, grids
 from jaxlink.io import workbook
 from jaxlink.io.workbook import Sheet, Workbook
@@ -18,12 +18,13 @@ _MOST_SHEETS = 100
 def render(form: Form) -> str:
     """What `pack` needs of a page. What is in a table is left out of its pairs."""
     tabled = {cell.entity for table in form.tables or () for cell in table.cells}
+    pairs, unlinked = listing(form)
     rows: list[list[object]] = [
         [pair.key, pair.value, pair.header, round(pair.score, 4)]
-        for pair in pairs(form)
+        for pair in pairs
         if (pair.key_id if pair.value_id is None else pair.value_id) not in tabled
     ]
-    rows += [[None, entity.text, None, None] for entity in unlinked_values(form) if entity.id not in tabled]
+    rows += [[None, entity.text, None, None] for entity in unlinked if entity.id not in tabled]
     tables = [(grid.columns, grid.rows) for grid in grids(form)]
     return json.dumps([form.source, form.name, form.page, rows, tables, carried(form)])
 
