@@ -16,7 +16,8 @@ from jaxlink.system.storage import parse_json
 
 MAX_BYTES = 512 * 2**20
 """For what has to be held in memory: text, and all that comes from a stream."""
-_JSON_LINES = re.compile(r"\s*\{.*\}[ \t]*\n\s*\{")
+_JSON = re.compile(r"""\s*("?[{\[]|null)""")
+_JSON_LINES = re.compile(r"""\s*[{\["].*[}\]"][ \t]*\n\s*[{\["]""")
 _DECLARED = re.compile(
     rb"""\s*<.*?(?:encoding|charset)=["']?(iso-8859-(?:[1-9]|1[3-6])|windows-125[0-8]|latin1|shift_jis|gbk|gb2312|big5)\b""",
     re.IGNORECASE | re.DOTALL,
@@ -56,7 +57,7 @@ class Source:
 
     @cached_property
     def is_json(self) -> bool:
-        return self.text.lstrip().startswith(("{", "[", "null"))
+        return _JSON.match(self.text) is not None
 
     @cached_property
     def is_markup(self) -> bool:
@@ -69,7 +70,7 @@ class Source:
             return []
         if _JSON_LINES.match(self.text):
             return [_parse_line(*line) for line in enumerate(self.text.split("\n"), 1) if line[1].strip()]
-        data = parse_json(self.text)
+        data = _parse(self.text)
         # Azure's result has `documents` too, beside its pages.
         if isinstance(data, dict) and isinstance(data.get("documents"), list) and "pages" not in data:
             return data["documents"]
@@ -102,4 +103,10 @@ def read_whole(stream: Any) -> bytes:
 
 def _parse_line(number: int, line: str) -> Any:
     with blaming(f"line {number}"):
-        return parse_json(line)
+        return _parse(line)
+
+
+def _parse(text: str) -> Any:
+    """Google's libraries give JSON as a string, which users often encode once more when they save it."""
+    data = parse_json(text)
+    return parse_json(data) if isinstance(data, str) else data

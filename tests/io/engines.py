@@ -43,6 +43,10 @@ def snake(data):
     return respelled(data, lambda key: "type_" if key == "type" else re.sub("[A-Z]", lambda m: "_" + m[0].lower(), key))
 
 
+def camel(data):
+    return respelled(data, lambda key: key[0].lower() + key[1:])
+
+
 def pascal(data):
     return respelled(data, lambda key: key[0].upper() + key[1:])
 
@@ -106,6 +110,7 @@ def place(box, page=1, span=(0, 0)):
 
 def docling(words, label="text", **more):
     texts = [{"label": label, "text": text, "orig": text, "prov": [place(box)]} for text, box in words]
+    texts = [item | {"self_ref": f"#/texts/{n}"} for n, item in enumerate(texts)]
     pages = {str(page): {"size": {"width": 200, "height": 100}, "image": None} for page in more.pop("pages", [1])}
     return {"schema_name": "DoclingDocument", "texts": texts, "pages": pages} | more
 
@@ -164,7 +169,7 @@ def files(words):
         "azure": {"status": "succeeded", "createdDateTime": "", "analyzeResult": azure(words)},
         "azure, bare": azure(words),
         "azure, Python": snake(points | {"keyValuePairs": None, "styles": None}),
-        "azure, .NET": pascal(points),
+        "azure, .NET": json.loads(json.dumps(pascal(points)).replace('"Offset"', '"Index"')),
         "azure 2": {"analyzeResult": azure_2(words)},
         "document ai": document_ai(words),
         "document ai, response": [{"document": document_ai(words)}, None, None],
@@ -172,15 +177,18 @@ def files(words):
         "document ai, shard": document_ai(words) | {"shardInfo": {"textOffset": "7"}},
         "document ai, shard with the document's indices": document_ai(words, offset=70)
         | {"shardInfo": {"textOffset": 70}},
+        "document ai, encoded twice": json.dumps(json.dumps(document_ai(words), indent=2)),
         "vision": {"responses": [vision(words)]},
         "vision, file": {"responses": [{"responses": [vision(words, shares=True)], "totalPages": 1}]},
         "vision, Python": snake(vision(words, [1] * len(words))),
         "vision, full text": vision(words)["fullTextAnnotation"],
         "vision, plain": {"textAnnotations": annotations},
         "vision, plain list": annotations,
+        "vision, plain words": annotations[1:],
         "docling": docling(words),
         "docling, served": {"document": {"json_content": docling(words)}, "status": "success"},
         "hocr": hocr(words),
+        "hocr, docTR": hocr(words).replace("144'>", "144'/><div class='ocr_carea'>"),
         "alto": alto(words),
         "easyocr": [[quad(box), text, 0.9] for text, box in words],
         "easyocr, batch": [[[quad(box), text, 0.9] for text, box in words]],
@@ -190,8 +198,14 @@ def files(words):
         "easyocr, command": "".join(json.dumps(line) + "\n" for line in easy),
         "paddle 2": [[[quad(box), [text, 0.9]] for text, box in words]],
         "paddle 2.5": [[quad(box), [text, 0.9]] for text, box in words],
+        "paddle 2, with words": [[[quad(box), [text, 0.9, [9, [], [], []]]] for text, box in words]],
         "pp-structure": {"res": structure},
         "pp-structure, served": {"errorCode": 0, "result": {"layoutParsingResults": [{"prunedResult": structure}]}},
         "textract": {"Blocks": blocks(words)},
+        "textract, Java": camel({"Blocks": blocks(words)}),
+        "textract, Ruby": snake(camel({"Blocks": blocks(words)})),
+        "textract, lines": {"Blocks": [block | {"BlockType": "LINE"} for block in blocks(words)]},
+        "textract, merged": {"ExpenseDocuments": [], "Blocks": blocks(words)},
+        "textract expense, Java": camel({"ExpenseDocuments": [{"Blocks": blocks(words)}]}),
         "textract expense": {"ExpenseDocuments": [{"SummaryFields": [], "Blocks": blocks(words)}]},
     }

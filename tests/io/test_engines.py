@@ -124,6 +124,16 @@ def test_azure_has_angles_weights_and_keys_without_values():
     assert read(result)[0].angle == 270
 
 
+def test_azures_placeholders_are_not_words_and_its_blank_page_is_no_error():
+    assert runs(read(engines.azure([(":barcode:", BOX), OPTION]))[0]) == [OPTION]
+    assert read(engines.azure_2([]) | {"documentResults": [{"fields": {"Total": None}}]})[0].words == ()
+
+
+def test_lists_of_lines_may_come_a_page_a_line():
+    content = "\n".join(json.dumps([[quad(box), text, 0.9]]) for text, box in WORDS)
+    assert [runs(form) for form in read(content)] == [[word] for word in WORDS]
+
+
 def test_document_ai_has_styles_orientations_and_its_image():
     document = engines.document_ai(WORDS, pageNumber=12, image={"content": base64.b64encode(PNG).decode()})
     for token in document["pages"][0]["tokens"]:
@@ -164,8 +174,14 @@ def test_a_page_that_failed_costs_no_other():
         ({"status": "running", "createdDateTime": ""}, "status is running"),
         ({"status": "failed", "createdDateTime": "", "error": {"message": "Corrupt."}}, r"failed \(Corrupt"),
         ({"analyzeResult": {"readResults": []}}, "has no pages"),
+        (engines.azure_2([]) | {"documentResults": [{"fields": {"Total": {"text": "7"}}}]}, "includeTextDetails"),
+        ({"analyzeResult": {"errors": [{"code": 2005, "message": "Too large."}]}}, r"error \(Too large"),
+        (engines.document_ai([]) | {"text": "Total"}, "add `pages.tokens`"),
+        ({"text": "Total", "entities": [{"type": "total", "mentionText": "7"}]}, "Document AI result has no pages"),
         (engines.document_ai(WORDS) | {"text": ""}, "has no text"),
-        ({"documentLayout": {"blocks": []}}, "use a processor that gives words"),
+        (engines.document_ai(WORDS) | {"text": "Größe:"}, "beyond the end of its `text`"),
+        ({"Blocks": [engines.blocks(WORDS)[0] | {"BlockType": "word"}]}, r"Blocks\[0\].BlockType: .*found 'word'"),
+        ({"documentLayout": {"blocks": []}}, "use a processor"),
         (engines.document_ai(WORDS, dimension={}), "no width and height"),
         ({"schema_name": "DoclingDocument", "texts": [{"text": "From Word"}]}, "has no boxes"),
         (engines.docling(WORDS, pages=[2]), "text on page 1"),
@@ -190,6 +206,22 @@ def test_docling_has_cells_texts_over_two_pages_and_fields():
     first, second, third = read(document)
     assert texts(first) == [("Paid", "yes")] and [(w.text, w.bold) for w in first.words] == [("1. One", True)]
     assert (runs(second), runs(third)) == ([("two", (0, 0, 20, 10)), ("5 kg", (10, 20, 40, 30))], [])
+
+
+def test_doclings_cells_without_boxes_share_their_tables():
+    def cell(text, row, column):
+        ends = {"start_row": row, "end_row": row + 1, "start_col": column, "end_col": column + 1}
+        return {"text": text} | {f"{name}_offset_idx": index for name, index in ends.items()}
+
+    cells = [cell("Qty", 0, 0), cell("Price", 0, 1), cell("", 1, 0), cell("7", 1, 1)]
+    (form,) = read(engines.docling([], tables=[{"prov": [place((0, 20, 200, 60))], "data": {"table_cells": cells}}]))
+    assert [(text, box[:2]) for text, box in runs(form)] == [("Qty", (0, 20)), ("Price", (100, 20)), ("7", (100, 40))]
+
+
+def test_doclings_pairs_may_only_refer_to_texts():
+    cells = [{"cell_id": n, "text": text, "item_ref": {"$ref": f"#/texts/{n}"}} for n, (text, _) in enumerate(WORDS)]
+    graph = {"cells": cells, "links": [{"label": "to_value", "source_cell_id": 0, "target_cell_id": 1}]}
+    assert texts(read(engines.docling(WORDS, key_value_items=[{"graph": graph}]))[0]) == [("Größe:", '3/4"')]
 
 
 @pytest.mark.parametrize(("text", "found"), [("[ ] Paid", ["☐", "Paid"]), ("□", ["☐"]), ("", ["☐"])])
@@ -218,6 +250,11 @@ def test_an_expense_without_blocks_has_each_text_once_and_items_under_their_head
     first, second = read({"ExpenseDocuments": [{"SummaryFields": summary, "LineItemGroups": [{"LineItems": items}]}]})
     assert (texts(first), texts(second)) == ([("Qty", "0"), ("Qty", "1")], [("Paid", None)])
     assert [word.text for word in first.words] == ["12 Mill Road", "Leeds"]
+
+
+def test_an_expenses_blocks_may_name_one_that_is_missing():
+    key = {"BlockType": "KEY_VALUE_SET", "Id": "k", "Relationships": [{"Type": "CHILD", "Ids": ["gone"]}]}
+    assert len(read({"ExpenseDocuments": [{"Blocks": [key, *engines.blocks(WORDS)]}]})[0].words) == 4
 
 
 def test_paddle_2_has_blank_pages_and_the_scores_of_paddle_3():

@@ -7,6 +7,7 @@ import pytest
 
 import jaxlink
 from jaxlink import JaxlinkError
+from jaxlink.io.confidence import TESSERACT
 from tests.io.engines import WORDS, alto, alto_of, hocr, hocr_page, position, read, runs
 from tests.io.pdf.making import picture, rows
 
@@ -24,6 +25,10 @@ def span(content, kind="ocrx_word", more="", box=BOX):
         "<!DOCTYPE html><meta charset=utf-8><br><P>" + span("R&D&nbsp;").replace("span class", "SPAN CLASS"),
         span(span("<em>R&amp;D</em>") + span(" "), "ocr_header"),
         span(" R&amp;D\n", "ocr_line"),
+        span("<span class='ocrx_word' title='x_wconf -2'>R&amp;D</span>", "ocr_word"),
+        span("<span class='ocrx_word'>R&amp;D</span>", "ocr_line"),
+        hocr_page(span("R&amp;D", "ocr_par")),
+        span(span("R&amp;D", more="; x_fsize 9,5"), "ocr_line", "; baseline 0,01 -3; textangle nan"),
         span("<span class='alternatives'><ins>R&amp;D</ins><del>RED</del></span>"),
         span("".join(f"\n <span class='ocrx_cinfo'>{c}</span><span id='lstm_choices_1'>8</span>" for c in "R&D")),
         "<span class='ocrx_word' title='poly 10 20 60 20 60 32'>R&amp;D</span>",
@@ -39,6 +44,18 @@ def test_hocr_has_pages_sizes_and_weights():
     assert [(word.size, word.bold) for word in one.words + three.words] == [(18, True), (None, False), (None, None)]
     assert (one.size, blank.words, three.page) == ((200, 100), (), 3)
     assert [len(form.words) for form in read(hocr(WORDS) + hocr(WORDS[:1]))] == [4, 1]
+
+
+@pytest.mark.parametrize("scores", ["x_confs 99 80.0", "x_confs 0.8 1.0", "x_wconf 80; x_confs 5"])
+def test_hocr_may_score_each_character(scores):
+    assert read(span("No", more=f"; {scores}"))[0].words[0].confidence == 0.8
+
+
+@pytest.mark.parametrize(("written", "score"), [("0.7", 0.07), ("0.70", 0.7), ("0.07", 0.07), ("0.705", 0.705)])
+def test_tesseracts_alto_has_percentages_without_a_leading_zero(written, score):
+    line = f'<TextLine><String ID="string_0" {position(BOX)} WC="{written}" CONTENT="pre-"/><HYP/></TextLine>'
+    (word,) = read(alto_of(line, "<softwareName>tesseract 5.3.0</softwareName>"))[0].words
+    assert (word.text, word.confidence) == ("pre-", TESSERACT(score))
 
 
 def test_a_stated_angle_is_counter_clockwise():

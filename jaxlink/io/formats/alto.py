@@ -2,16 +2,18 @@
 
 import re
 from dataclasses import replace
+from typing import Annotated
 
 from jaxlink.document.form import Box, Form, Word
 from jaxlink.errors import JaxlinkError, blaming
-from jaxlink.io.confidence import Curve, Share
+from jaxlink.io.confidence import TESSERACT, Curve, Share
 from jaxlink.io.formats import markup, runs, schema
 from jaxlink.io.formats.markup import Element
-from jaxlink.io.formats.schema import Number, Record, Shape
+from jaxlink.io.formats.schema import HINT, Number, Record, Shape
 from jaxlink.io.source import Pages, Source
 
 _ROOT = re.compile(r"<(\w{1,40}:)?alto[\s>]")
+_PERCENTAGE = re.compile(r"0\.([1-9]?\d|100)")
 _POINTS = {"mm10": 254 / 72, "inch1200": 1200 / 72}
 """The length of a point in each unit. In pixels it is not known."""
 
@@ -22,13 +24,13 @@ class _Attributes(Record):
     WIDTH: Number | None = None
     HEIGHT: Number | None = None
     POINTS: Shape | None = None
-    ROTATION: Number = 0.0
+    ROTATION: Annotated[Number, HINT] = 0.0
     """Counter-clockwise."""
     CONTENT: str = ""
     WC: Share = None
     STYLE: str = ""
     FONTSTYLE: str = ""
-    FONTSIZE: Number = 0.0
+    FONTSIZE: Annotated[Number, HINT] = 0.0
 
     def box(self) -> Box | None:
         if self.HPOS is None or self.VPOS is None or self.WIDTH is None or self.HEIGHT is None:
@@ -70,8 +72,9 @@ def _attributes(element: Element) -> _Attributes:
 def _words(line: Element, styles: dict[str, _Attributes], chance: Curve) -> list[Word]:
     """A line's words, or the line as a whole where they have no boxes."""
     strings = [(e, own) for e in line.iterchildren("{*}String") if (own := _attributes(e)).CONTENT.strip()]
-    hyphen = "" if line.find("{*}HYP") is None else "-"
-    texts = [own.CONTENT.strip() + hyphen * (element is strings[-1][0]) for element, own in strings]
+    texts = [own.CONTENT.strip() for _, own in strings]
+    if texts and line.find("{*}HYP") is not None:
+        texts[-1] = texts[-1].removesuffix("-") + "-"
     boxes = [box for _, own in strings if (box := own.box())]
     if len(boxes) < len(strings):
         if not (box := _attributes(line).box()):
@@ -83,5 +86,12 @@ def _words(line: Element, styles: dict[str, _Attributes], chance: Curve) -> list
         inherited = [styles[name] for name in names if name in styles]
         size = next((style.FONTSIZE for style in inherited if style.FONTSIZE > 0), None)
         bold = "bold" in own.STYLE or any("bold" in style.FONTSTYLE for style in inherited[:1])
-        words.append(Word(text, box, size, bold, None if own.WC is None else chance(own.WC)))
+        score = _score(element, own.WC) if chance is TESSERACT else own.WC
+        words.append(Word(text, box, size, bold, None if score is None else chance(score)))
     return words
+
+
+def _score(element: Element, given: float | None) -> float | None:
+    """Tesseract, known by its ids, writes a percentage after `0.`, so that its 7% is `0.7` and its 70% is `0.70`."""
+    percentage = _PERCENTAGE.fullmatch(element.get("WC", ""))
+    return int(percentage[1]) / 100 if percentage and element.get("ID", "").startswith("string_") else given

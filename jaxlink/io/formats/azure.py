@@ -4,23 +4,24 @@ import re
 from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Callable, Iterator
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
 
 from jaxlink.document.form import Form, Word
 from jaxlink.errors import JaxlinkError
 from jaxlink.io.confidence import Share
 from jaxlink.io.formats import pairing, runs, schema, services
-from jaxlink.io.formats.schema import Count, Number, Text
+from jaxlink.io.formats.schema import HINT, Count, Number, Text
 from jaxlink.io.formats.services import Failure, Message, Outline, has, named
 from jaxlink.io.source import Pages, Source
 
 _WRAPPERS = ("analyze_result", "result", "body")
 _OUTLINE = ("polygon", "bounding_box", "bounding_polygon")
 _MARK = re.compile(":(un)?selected:")
+_PLACEHOLDERS = (":barcode:", ":formula:")
 
 
 class _Span(Message):
-    offset: Count
+    offset: Count = named("offset", "index")
     length: Count
 
 
@@ -28,7 +29,7 @@ class _Word(Message):
     content: Text = named("content", "text")
     outline: Outline = named(*_OUTLINE)
     confidence: Share = None
-    span: _Span | None = None
+    span: Annotated[_Span | None, HINT] = None
 
 
 class _Line(_Word):
@@ -49,7 +50,7 @@ class _Region(Message):
 class _Element(Message):
     content: Text = named("content", "text", default="")
     bounding_regions: list[_Region] = []
-    bounding_box: Outline | None = None
+    bounding_box: Annotated[Outline | None, HINT] = None
     """Version 2 has this, and lists its pairs by page."""
 
     def part(self, page: int) -> Word | None:
@@ -79,16 +80,27 @@ class _Page(Message):
 
 
 class _Style(Message):
-    font_weight: str | None = None
-    spans: list[_Span] = []
+    font_weight: Annotated[str | None, HINT] = None
+    spans: Annotated[list[_Span], HINT] = []
 
 
 class _Result(Message):
-    pages: list[_Page] = named("pages", "read_results")
+    pages: list[_Page] = named("pages", "read_results", default=[])
     key_value_pairs: list[_Pair] = []
     page_results: list[_PageResult] = []
     styles: list[_Style] = []
     errors: list[Failure] = []
+    typed: Any = named("document_results", "fields", default=None)
+    """Version 2's typed fields. Unless it is asked for its text too, it gives pages without any."""
+
+    def lacks_text(self) -> bool:
+        has_text = any(page.words or page.lines for page in self.pages)
+        return not self.pages or (_has_values(self.typed) and not has_text)
+
+
+def _has_values(typed: Any) -> bool:
+    fields = [services.member(document, "fields") for document in typed] if isinstance(typed, list) else [typed]
+    return any(any(own.values()) for own in fields if isinstance(own, dict))
 
 
 class _Operation(Message):
@@ -124,6 +136,8 @@ def read(source: Source) -> Pages:
 
 
 def _pages(result: _Result) -> Iterator[Form | JaxlinkError]:
+    if result.lacks_text() and not result.errors:
+        raise JaxlinkError("the Azure result has no pages of text; with version 2, ask for it with includeTextDetails")
     pairs: dict[int, list[_Pair]] = defaultdict(list, {own.page: own.key_value_pairs for own in result.page_results})
     for pair in result.key_value_pairs:
         for number in {region.page_number for region in pair.key.bounding_regions + pair.value.bounding_regions}:
@@ -133,13 +147,12 @@ def _pages(result: _Result) -> Iterator[Form | JaxlinkError]:
         own = [(pair.key.part(page.number), pair.value.part(page.number)) for pair in pairs[page.number]]
         yield pairing.paired(_form(page, is_bold), own)
     yield from (JaxlinkError(f"Azure reported an error ({error})") for error in result.errors)
-    if not result.pages and not result.errors:
-        raise JaxlinkError("the Azure result has no pages; with version 2, ask for it with includeTextDetails")
 
 
 def _form(page: _Page, is_bold: Callable[[_Span | None], bool | None]) -> Form:
     found = page.words or [word for line in page.lines for word in line.words or [line]]
-    words = [Word(w.content, schema.box(w.outline), None, is_bold(w.span), w.confidence) for w in found]
+    printed = (word for word in found if word.content not in _PLACEHOLDERS)
+    words = [Word(w.content, schema.box(w.outline), None, is_bold(w.span), w.confidence) for w in printed]
     marks = [
         Word(runs.tick(mark.state == "selected"), schema.box(mark.outline), confidence=mark.confidence)
         for mark in page.selection_marks

@@ -28,9 +28,9 @@ class _Line(Record):
     @classmethod
     def _named(cls, data: Any) -> Any:
         match parse_json(data) if isinstance(data, str) else data:
-            case [shape, [text, mean]]:
+            case [shape, [text, mean, *_]]:
                 return {"boxes": shape, "text": text, "mean": mean}
-            case [shape, text, score]:
+            case [shape, text, score, *_]:
                 return {"boxes": shape, "text": text, "score": score}
             case [shape, text]:
                 return {"boxes": shape, "text": text, "paragraph": True}
@@ -52,7 +52,7 @@ class _Page(Record):
 
 def _is_line(data: Any) -> bool:
     match data:
-        case [[[_, _], *_], str() | int() | float() | [str(), _], *_]:
+        case [[[_, _], *_], str() | int() | float() | [str(), _, *_], *_]:
             return True
         case {"text": _} if "label" not in data:
             return any(

@@ -3,12 +3,22 @@
 import base64
 import json
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from itertools import pairwise, starmap
 from typing import Annotated, Any
 
 import numpy as np
-from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, TypeAdapter
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    TypeAdapter,
+    ValidationError,
+    WrapValidator,
+)
+from pydantic_core import PydanticUseDefault
 
 from jaxlink.document import geometry
 from jaxlink.document.form import Box, Entity, Id, Link, free_ids
@@ -60,6 +70,17 @@ def _corners(value: Any) -> Any:
 
 Hull = Annotated[Corners, BeforeValidator(_corners)]
 """A `Shape` of which only the box counts. Most are given as one, and are read several times faster."""
+
+
+def _or_default(value: Any, validate: Callable[[Any], Any]) -> Any:
+    try:
+        return validate(value)
+    except ValidationError as error:
+        raise PydanticUseDefault from error
+
+
+HINT = WrapValidator(_or_default)
+"""Marks a field that a page can do without, such as a type size. One that makes no sense counts as not given."""
 
 
 class Record(BaseModel):

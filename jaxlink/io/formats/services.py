@@ -5,7 +5,7 @@ from functools import cache
 from typing import Annotated, Any
 
 from pydantic import AliasChoices, AliasGenerator, BeforeValidator, ConfigDict, Field, model_validator
-from pydantic.alias_generators import to_camel, to_pascal
+from pydantic.alias_generators import to_camel, to_pascal, to_snake
 
 from jaxlink.io.formats.schema import Number, Record, Shape
 
@@ -21,12 +21,16 @@ def named(*names: str, default: Any = ...) -> Any:
     return Field(default, validation_alias=AliasChoices(*spellings(*names)))
 
 
+def _aliases(name: str) -> AliasChoices:
+    """Messages name the first, which is the service's own. AWS's are in PascalCase, as are the fields for them."""
+    spelled = spellings(to_snake(name))
+    return AliasChoices(*(spelled[::-1] if name[0].isupper() else spelled))
+
+
 class Message(Record):
     """Its keys may have any of the `spellings`, and null means the same as a key that is left out."""
 
-    model_config = ConfigDict(
-        alias_generator=AliasGenerator(validation_alias=lambda name: AliasChoices(*spellings(name)))
-    )
+    model_config = ConfigDict(alias_generator=AliasGenerator(validation_alias=_aliases))
 
     @model_validator(mode="before")
     @classmethod

@@ -74,6 +74,9 @@ class _Page(Message):
     visual_elements: list[_Element] = []
     form_fields: list[_Field] = []
 
+    def has_text(self) -> bool:
+        return bool(self.tokens or self.lines or self.form_fields)
+
 
 class _Shard(Message):
     text_offset: Count = 0
@@ -89,19 +92,22 @@ class _Document(Message):
 def recognises(source: Source) -> bool:
     document = services.first(source.records, "document")
     page = services.first_page(document)
-    return has(page, "dimension", "tokens", "form_fields") or has(document, "document_layout", "shard_info")
+    masked = has(document, "document_layout", "shard_info") or (has(document, "text") and has(document, "entities"))
+    return has(page, "dimension", "tokens", "form_fields") or masked
 
 
 def read(source: Source) -> Pages:
     # Node's library gives a response in a list with two nulls.
     for document in map(_Document.model_validate, filter(None, services.unwrapped(source.records, "document"))):
+        if document.text.strip() and document.pages and not any(map(_Page.has_text, document.pages)):
+            raise JaxlinkError("the Document AI result has no words; add `pages.tokens` to the request's field mask")
         start = _start(document)
         for number, page in enumerate(document.pages, 1):
             yield _form(page, page.page_number or number, document.text, start)
         if document.error:
             yield JaxlinkError(f"Document AI reported an error ({document.error})")
         elif not document.pages:
-            yield JaxlinkError("the Document AI result has no pages; use a processor that gives words, such as OCR")
+            yield JaxlinkError("the Document AI result has no pages; use a processor and a field mask that give words")
 
 
 def _start(document: _Document) -> int:
@@ -113,7 +119,10 @@ def _start(document: _Document) -> int:
     if not document.text:
         raise JaxlinkError("the Document AI result has no text; add `text` to the request's field mask")
     offset = document.shard_info.text_offset
-    return offset if all(segment.start_index >= offset for segment in segments) else 0
+    start = offset if all(segment.start_index >= offset for segment in segments) else 0
+    if any(segment.start_index - start > len(document.text) for segment in segments):
+        raise JaxlinkError("the Document AI result has words beyond the end of its `text`, which may have been edited")
+    return start
 
 
 def _form(page: _Page, number: int, text: str, start: int) -> Form:

@@ -122,18 +122,20 @@ def _form(page: _Page, number: int) -> Form:
 
 
 def _plain_form(annotations: list[_Annotation], number: int) -> Form:
-    """The first annotation is the whole text, which shows where spaces are. The others are its words."""
-    placed = [(own.description, outline) for own in annotations[1:] if (outline := own.bounding_poly.outline(None))]
+    """The first annotation is the whole text, which shows where spaces are. The others are its words.
+
+    Users may have left the first out.
+    """
+    has_whole = len(annotations) > 1 and annotations[1].description in annotations[0].description
+    whole, words = (annotations[0].description, annotations[1:]) if has_whole else ("", annotations)
+    placed = [(own.description, outline) for own in words if (outline := own.bounding_poly.outline(None))]
 
     def pieces() -> Iterator[tuple[Word, bool]]:
         end = 0
         for text, outline in placed:
-            start = annotations[0].description.find(text, end, end + len(text) + 8)
+            start = whole.find(text, end, end + len(text) + 8)
             end = start + len(text) if start >= 0 else end
-            yield (
-                Word(text, schema.box(outline)),
-                start >= 0 and bool(annotations[0].description[end : end + 1].strip()),
-            )
+            yield Word(text, schema.box(outline)), start >= 0 and bool(whole[end : end + 1].strip())
 
     angle = runs.angle_of_outlines(outline for _, outline in placed)
     return Form(words=tuple(runs.glued(pieces())), page=number, angle=angle)

@@ -1,13 +1,19 @@
 """AWS Textract's responses: one, a job's, or those of several documents."""
 
 from jaxlink.errors import JaxlinkError
+from jaxlink.io.formats.services import has, member, spellings
 from jaxlink.io.formats.textract import jobs, pages
 from jaxlink.io.formats.textract.blocks import Response
 from jaxlink.io.source import Pages, Source
 
 
 def recognises(source: Source) -> bool:
-    return source.has("Blocks", "JobStatus")
+    blocks = member(source.records[0], "blocks") if source.records else None
+    return source.has("Blocks", *spellings("job_status")) or (isinstance(blocks, list) and any(map(_is_block, blocks)))
+
+
+def _is_block(data: object) -> bool:
+    return has(data, "block_type") and has(data, "id")
 
 
 def read(source: Source) -> Pages:

@@ -1,41 +1,45 @@
 """The parts of Textract's responses that jaxlink reads, under AWS's names."""
 
+from typing import Annotated
+
 import numpy as np
 from jaxtyping import Float
 from pydantic import Field, model_validator
 
 from jaxlink.errors import JaxlinkError
 from jaxlink.io.confidence import Percentage
-from jaxlink.io.formats.schema import Count, Number, Record, Text
+from jaxlink.io.formats.schema import Count, Number, Text
+from jaxlink.io.formats.services import Message, named
 
 
-class _Point(Record):
+class _Point(Message):
     X: Number
     Y: Number
 
 
-class _Bounds(Record):
+class _Bounds(Message):
     Left: Number
     Top: Number
     Width: Number
     Height: Number
 
 
-class _Geometry(Record):
+class _Geometry(Message):
     BoundingBox: _Bounds
     Polygon: list[_Point] | None = None
 
 
-class _Relationship(Record):
+class _Relationship(Message):
     Type: str
     Ids: list[str]
 
 
-class Block(Record):
-    BlockType: str
+class Block(Message):
+    BlockType: Annotated[str, Field(pattern="^[A-Z0-9_]+$")]
+    """AWS keeps adding kinds, so any that is spelt like its own is taken. Those that are not known are passed over."""
     Id: str
     Page: Count | None = None
-    text: Text = Field("", validation_alias="Text")
+    text: Text = named("text", default="")
     Confidence: Percentage = None
     SelectionStatus: str | None = None
     EntityTypes: list[str] | None = None
@@ -57,16 +61,16 @@ class Block(Record):
         return np.array([(0, 0), (1, 0), (1, 1), (0, 1)]) * (box.Width, box.Height) + (box.Left, box.Top)
 
 
-class _Metadata(Record):
+class _Metadata(Message):
     Pages: Count | None = None
 
 
-class _Warning(Record):
+class _Warning(Message):
     ErrorCode: str | None = None
     Pages: list[Count] | None = None
 
 
-class Response(Record):
+class Response(Message):
     Blocks: list[Block] | None = None
     DocumentMetadata: _Metadata | None = None
     JobStatus: str | None = None

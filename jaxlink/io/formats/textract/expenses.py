@@ -8,7 +8,8 @@ from jaxlink.document import geometry
 from jaxlink.document.form import Form, Word, check_size
 from jaxlink.errors import JaxlinkError
 from jaxlink.io.formats import pairing, runs
-from jaxlink.io.formats.schema import Count, Record
+from jaxlink.io.formats.schema import Count
+from jaxlink.io.formats.services import Message, member, spellings
 from jaxlink.io.formats.textract import jobs, pages
 from jaxlink.io.formats.textract.blocks import Block, Response
 from jaxlink.io.source import Pages, Source
@@ -19,7 +20,7 @@ class _Detection(Block):
     Id: str = ""
 
 
-class _Field(Record):
+class _Field(Message):
     Type: _Detection | None = None
     LabelDetection: _Detection | None = None
     ValueDetection: _Detection | None = None
@@ -31,15 +32,15 @@ class _Field(Record):
         return [end if end and end.Geometry and end.text.strip() else None for end in ends]
 
 
-class _Item(Record):
+class _Item(Message):
     LineItemExpenseFields: list[_Field] | None = None
 
 
-class _Group(Record):
+class _Group(Message):
     LineItems: list[_Item] | None = None
 
 
-class _Document(Record):
+class _Document(Message):
     SummaryFields: list[_Field] | None = None
     LineItemGroups: list[_Group] | None = None
     Blocks: list[Block] | None = None
@@ -57,12 +58,15 @@ class _Response(Response):
 
 
 def recognises(source: Source) -> bool:
-    return source.has("ExpenseDocuments", "SummaryFields")
+    """Programs that merge responses of any kind leave an empty list of these beside the blocks."""
+    if source.has(*spellings("expense_documents")):
+        return bool(member(source.records[0], "expense_documents")) or not member(source.records[0], "blocks")
+    return source.has(*spellings("summary_fields"))
 
 
 def read(source: Source) -> Pages:
     """A job ends with a response that has no NextToken. Pages are numbered on through the file's jobs."""
-    records = source.records if source.has("ExpenseDocuments") else [{"ExpenseDocuments": source.records}]
+    records = [{"ExpenseDocuments": source.records}] if source.has(*spellings("summary_fields")) else source.records
     responses, offset = list[_Response](), 0
     for count, response in enumerate(map(_Response.model_validate, records), 1):
         responses.append(response)

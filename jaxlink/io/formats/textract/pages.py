@@ -19,7 +19,9 @@ _PRINTED = ("WORD", "SELECTION_ELEMENT")
 
 def parse(blocks: list[Block], page: int) -> Form:
     by_id = {block.Id: block for block in blocks}
-    printed = [block for block in blocks if block.BlockType in _PRINTED]
+    # Lines count where users have removed the words.
+    kinds = _PRINTED if any(block.BlockType == "WORD" for block in blocks) else (*_PRINTED, "LINE")
+    printed = [block for block in blocks if block.BlockType in kinds]
     size = _size(printed)
     words = {block.Id: word(block, size) for block in printed}
     sets = {block.Id: _printed_in(block, by_id) for block in blocks if block.BlockType == "KEY_VALUE_SET"}
@@ -36,7 +38,8 @@ def parse(blocks: list[Block], page: int) -> Form:
 
 def _printed_in(block: Block, by_id: Mapping[str, Block]) -> list[str]:
     """The ids of a block's words and ticks, also those within a child such as a LINE. A SIGNATURE has none."""
-    ids = (id for child in block.related("CHILD") for id in (child, *by_id[child].related("CHILD")))
+    children = (by_id[id] for id in block.related("CHILD") if id in by_id)
+    ids = (id for child in children for id in (child.Id, *child.related("CHILD")))
     return [id for id in dict.fromkeys(ids) if id in by_id and by_id[id].BlockType in _PRINTED]
 
 

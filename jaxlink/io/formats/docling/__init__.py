@@ -4,118 +4,20 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
-from typing import Any, Literal
 
 from jaxlink.document import ticks
 from jaxlink.document.form import Box, Form, Word
 from jaxlink.errors import JaxlinkError
 from jaxlink.io.formats import pairing, runs, schema, services
-from jaxlink.io.formats.schema import Count, Number, Text
-from jaxlink.io.formats.services import Message
+from jaxlink.io.formats.docling.items import Document, Node, Place, Table
 from jaxlink.io.source import Pages, Source
 
 _WRAPPERS = ("document", "json_content")
 """Those of docling-serve."""
 _TICKS = {"checkbox_selected": ticks.TICKED, "checkbox_unselected": ticks.UNTICKED}
+_FILL = 0.7
+"""The share of a cell's width and height that its text is taken to fill at most."""
 _SIGN = re.compile(rf"\s*([{ticks.MARKS}{ticks.EMPTY_BOXES}]|\[[ xX]?\])")
-
-
-class _Box(Message):
-    l: Number  # noqa: E741
-    t: Number
-    r: Number
-    b: Number
-    coord_origin: Literal["TOPLEFT", "BOTTOMLEFT"] = "TOPLEFT"
-
-
-class _Place(Message):
-    page_no: Count
-    bbox: _Box
-    charspan: tuple[int, int] = (0, 0)
-
-
-class _Formatting(Message):
-    bold: bool = False
-
-
-class _Text(Message):
-    text: Text = ""
-    orig: Text = ""
-    label: str = ""
-    prov: list[_Place] = []
-    formatting: _Formatting | None = None
-    parent: dict[str, str] = {}
-
-    def printed(self) -> str:
-        """`orig` still has a list item's number."""
-        return self.orig if self.orig.endswith(self.text) else self.text
-
-
-class _Cell(Message):
-    text: Text = ""
-    bbox: _Box | None = None
-    ref: Any = None
-    """Such a cell's content is among the document's texts."""
-
-
-class _Cells(Message):
-    table_cells: list[_Cell] = []
-
-
-class _Table(Message):
-    prov: list[_Place] = []
-    data: _Cells
-
-
-class _Node(Message):
-    cell_id: int
-    text: Text = ""
-    label: str = ""
-    prov: _Place | None = None
-
-
-class _Edge(Message):
-    label: str
-    source_cell_id: int
-    target_cell_id: int
-
-
-class _Graph(Message):
-    cells: list[_Node] = []
-    links: list[_Edge] = []
-
-
-class _Region(Message):
-    graph: _Graph = _Graph.model_construct()
-
-
-class _Size(Message):
-    width: Number
-    height: Number
-
-
-class _Image(Message):
-    uri: str = ""
-
-
-class _Page(Message):
-    size: _Size
-    image: _Image = _Image.model_construct()
-
-
-class _Document(Message):
-    texts: list[_Text] = []
-    tables: list[_Table] = []
-    key_value_items: list[_Region] = []
-    form_items: list[_Region] = []
-    pages: dict[Count, _Page] = {}
-
-    def box(self, box: _Box, page: int) -> Box:
-        if page not in self.pages:
-            raise JaxlinkError(f"has text on page {page}, which is not among its pages")
-        height = self.pages[page].size.height
-        top, bottom = (height - box.t, height - box.b) if box.coord_origin == "BOTTOMLEFT" else (box.t, box.b)
-        return schema.box([(round(box.l, 3), round(top, 3)), (round(box.r, 3), round(bottom, 3))])
 
 
 def recognises(source: Source) -> bool:
@@ -123,7 +25,7 @@ def recognises(source: Source) -> bool:
 
 
 def read(source: Source) -> Pages:
-    for document in map(_Document.model_validate, services.unwrapped(source.records, *_WRAPPERS)):
+    for document in map(Document.model_validate, services.unwrapped(source.records, *_WRAPPERS)):
         words, pairs = defaultdict[int, list[Word]](list), defaultdict[int, list[pairing.Pair]](list)
         for number, lines, pair in _contents(document):
             words[number] += lines
@@ -137,7 +39,7 @@ def read(source: Source) -> Pages:
             yield pairing.paired(Form(words=tuple(words[number]), page=number, size=size, image=image), pairs[number])
 
 
-def _contents(document: _Document) -> Iterator[tuple[int, list[Word], pairing.Pair | None]]:
+def _contents(document: Document) -> Iterator[tuple[int, list[Word], pairing.Pair | None]]:
     """The page and the lines of each text and cell, and the pair that a tick box makes with its option."""
     knows_weights = any(item.formatting for item in document.texts)
     for item in document.texts:
@@ -150,10 +52,23 @@ def _contents(document: _Document) -> Iterator[tuple[int, list[Word], pairing.Pa
             else:
                 yield place.page_no, lines, None
     for table in (table for table in document.tables if table.prov):
-        page = table.prov[0].page_no
-        for cell in table.data.table_cells:
-            if cell.bbox and not cell.ref:
-                yield page, runs.wrapped(cell.text, document.box(cell.bbox, page)), None
+        yield table.prov[0].page_no, list(_cells(document, table)), None
+
+
+def _cells(document: Document, table: Table) -> Iterator[Word]:
+    """The vision-language pipeline gives only the whole table a box, which its rows and columns then share evenly."""
+    page, cells = table.prov[0].page_no, table.data.table_cells
+    left, top, right, bottom = document.box(table.prov[0].bbox, page)
+    width = (right - left) / max([1, *(cell.end_col_offset_idx for cell in cells)])
+    height = (bottom - top) / max([1, *(cell.end_row_offset_idx for cell in cells)])
+    for cell in (cell for cell in cells if not cell.ref):
+        if cell.bbox:
+            yield from runs.wrapped(cell.text, document.box(cell.bbox, page))
+        else:
+            x, y = left + cell.start_col_offset_idx * width, top + cell.start_row_offset_idx * height
+            room = (cell.end_col_offset_idx - cell.start_col_offset_idx) * width
+            end = x + min(_FILL * room, _FILL * height * runs.ems(cell.text))
+            yield from runs.wrapped(cell.text, (x, y, end, y + _FILL * height))
 
 
 def _option(tick: str, lines: list[Word], box: Box) -> tuple[list[Word], pairing.Pair | None]:
@@ -173,16 +88,21 @@ def _option(tick: str, lines: list[Word], box: Box) -> tuple[list[Word], pairing
     return [mark, *lines], (Word("\n".join(line.text for line in lines), box), mark)
 
 
-def _part(document: _Document, text: str, place: _Place) -> Word:
+def _part(document: Document, text: str, place: Place) -> Word:
     return Word(text, document.box(place.bbox, place.page_no))
 
 
-def _linked(document: _Document) -> Iterator[tuple[int, pairing.Pair]]:
+def _linked(document: Document) -> Iterator[tuple[int, pairing.Pair]]:
     """The pairs of the key-value regions' graphs."""
+    places = {item.self_ref: item.prov[0] for item in document.texts if item.prov}
+
+    def place(cell: Node) -> Place | None:
+        return cell.prov or next(filter(None, map(places.get, cell.item_ref.values())), None)
+
     for graph in (region.graph for region in document.key_value_items + document.form_items):
-        parts = {c.cell_id: (c.prov.page_no, _part(document, c.text, c.prov)) for c in graph.cells if c.prov}
+        parts = {c.cell_id: (own.page_no, _part(document, c.text, own)) for c in graph.cells if (own := place(c))}
         for cell in graph.cells:
-            if cell.prov and cell.label in ("key", "value"):
+            if cell.cell_id in parts and cell.label in ("key", "value"):
                 page, part = parts[cell.cell_id]
                 yield page, (part, None) if cell.label == "key" else (None, part)
         for link in graph.links:
@@ -192,7 +112,7 @@ def _linked(document: _Document) -> Iterator[tuple[int, pairing.Pair]]:
                 yield key[0], (key[1], value[1])
 
 
-def _fields(document: _Document) -> Iterator[tuple[int, pairing.Pair]]:
+def _fields(document: Document) -> Iterator[tuple[int, pairing.Pair]]:
     """The pairs of newer versions, in which a field's key and values are texts with one parent."""
     keys: dict[tuple[object, ...], Word] = {}
     for label in ("field_key", "field_value"):
