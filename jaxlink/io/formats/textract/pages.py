@@ -7,7 +7,7 @@ import numpy as np
 from jaxlink.document import geometry
 from jaxlink.document.form import Entity, Form, Link, Word
 from jaxlink.document.ticks import TICKED, UNTICKED
-from jaxlink.document.tokens import character_width
+from jaxlink.io.formats import runs
 from jaxlink.io.formats.textract.blocks import Block
 
 HEIGHT = 1000.0
@@ -53,7 +53,7 @@ def _size(words: list[Block]) -> tuple[float, float]:
     for word in words:
         start, end, _, below = word.corners()
         along, across = np.abs(end - start), np.abs(below - start)
-        if len(word.text) > 2 and min(along.max(), across.max(), ems := sum(map(character_width, word.text))) > 1e-6:
+        if len(word.text) > 2 and min(along.max(), across.max(), ems := runs.ems(word.text)) > 1e-6:
             stretch = ems / _EMS_HIGH * across.max() / along.max()
             aspects.append(stretch if along[0] > along[1] else 1 / stretch)
     return round(HEIGHT * float(np.median(aspects or [0.77]))) or 1, HEIGHT
