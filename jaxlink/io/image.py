@@ -9,13 +9,13 @@ import io
 import re
 import struct
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from itertools import islice
 from pathlib import Path
 from pkgutil import resolve_name
 
 import numpy as np
-from PIL import Image, ImageFile, ImageOps
+from PIL import Image, ImageFile
 from PIL.ExifTags import Base
 
 from jaxlink.errors import JaxlinkError
@@ -37,6 +37,16 @@ _CLASSES = {
     rb".{4}ftyp(he[iv][cxms]|m[is]f1)": "pi_heif:HeifImageFile",
 }
 """By the start of the file."""
+_TURNS = {
+    2: Image.Transpose.FLIP_LEFT_RIGHT,
+    3: Image.Transpose.ROTATE_180,
+    4: Image.Transpose.FLIP_TOP_BOTTOM,
+    5: Image.Transpose.TRANSPOSE,
+    6: Image.Transpose.ROTATE_270,
+    7: Image.Transpose.TRANSVERSE,
+    8: Image.Transpose.ROTATE_90,
+}
+"""By the EXIF orientation."""
 _DAMAGE = (
     OSError,
     SyntaxError,
@@ -132,7 +142,7 @@ def load(path: Path | bytes, page: int = 1) -> Image.Image:
         across, down = (float(dots) for dots in image.info.get("dpi", (1, 1)))
         stretch = across / down if image.format == "TIFF" and 0 < down <= across <= 4 * down else 1
         _reserve(image, stretch)
-        shown = _on_white(ImageOps.exif_transpose(image))
+        shown = _on_white(_oriented(image))
         return shown.resize((shown.width, round(shown.height * stretch))) if stretch > 1.05 else shown
 
 
@@ -143,6 +153,15 @@ def _reserve(image: ImageFile.ImageFile, stretch: float) -> None:
     # The TIFF class applies Pillow's limit when it has to allocate. The tags give the size before any orientation.
     if tags := getattr(image, "tag_v2", None):
         image.im = Image.new(image.mode, (tags[Base.ImageWidth], tags[Base.ImageLength])).im
+
+
+def _oriented(image: ImageFile.ImageFile) -> Image.Image:
+    """Pillow's `exif_transpose` writes all the tags anew, and fails at any that a camera has given the wrong type."""
+    image.load()  # A TIFF is turned by this, and loses its orientation.
+    turn = None
+    with suppress(*_DAMAGE):
+        turn = _TURNS.get(image.getexif().get(Base.Orientation, 1))
+    return image if turn is None else image.transpose(turn)
 
 
 def _on_white(image: Image.Image) -> Image.Image:

@@ -141,13 +141,13 @@ def test_the_hosts_settings_neither_change_nor_count(monkeypatch):
         return is_like(image.load(FILES[name]), picture())
 
     monkeypatch.setattr(Image, "MAX_IMAGE_PIXELS", 10)
-    filters, seen, transpose = warnings.filters, [], ImageOps.exif_transpose
+    filters, seen, convert = warnings.filters, [], Image.Image.convert
 
-    def watch(shown, **options):
+    def watch(*arguments, **options):
         seen.append((Image.MAX_IMAGE_PIXELS, warnings.filters is filters))
-        return transpose(shown, **options)
+        return convert(*arguments, **options)
 
-    monkeypatch.setattr(ImageOps, "exif_transpose", watch)
+    monkeypatch.setattr(Image.Image, "convert", watch)
     with ThreadPoolExecutor(4) as pool:
         assert all(pool.map(load, ["PNG", "BMP", "JPEG2000", "turned.heic"] * 8))
     assert set(seen) == {(10, True)}
@@ -164,3 +164,22 @@ def test_without_the_heic_library_the_message_gives_the_install_command(read, mo
 def test_sound_and_video_are_not_taken_for_damaged_images(read, content):
     with pytest.raises(JaxlinkError, match="unknown kind of file"):
         read(content)
+
+
+@pytest.mark.parametrize("orientation", range(1, 9))
+def test_each_orientation_is_applied_as_pillow_does(orientation):
+    exif = Image.Exif()
+    exif[0x0112] = orientation
+    content = saved(picture(), "PNG", exif=exif)
+    np.testing.assert_array_equal(image.load(content), ImageOps.exif_transpose(Image.open(io.BytesIO(content))))
+
+
+@pytest.mark.parametrize("tag", [(0x11A, 2, 3, b"72"), (0x10F, 11, 1, b"\0\0\x80?"), (0x128, 9, 1, b"\xff" * 4)])
+def test_a_photo_with_a_tag_of_the_wrong_type_is_read_and_turned(tag):
+    tags = b"".join(struct.pack("<HHI4s", *entry) for entry in (tag, (0x112, 3, 1, b"\6")))
+    exif = b"Exif\0\0II*\0" + struct.pack("<IH", 8, 2) + tags + bytes(4)
+    assert image.load(saved(picture(), "JPEG", exif=exif)).size == (32, 64)
+
+
+def test_a_picture_whose_exif_is_junk_is_read():
+    assert image.load(saved(picture(), "PNG", exif=b"Exif\0\0not a TIFF header")).size == (64, 32)
