@@ -1,5 +1,6 @@
 """Finding lines of text, by Differentiable Binarization (Liao et al., 2020) with RapidOCR's thresholds."""
 
+import math
 from collections.abc import Iterator
 
 import cv2
@@ -14,6 +15,8 @@ _CORE, _LINE = 0.3, 0.5
 """The least probability of a pixel at a line's core, and the least mean over a core."""
 _GROWTH = 1.6
 _STRIDE = 32
+_AT_ONCE, _CONTEXT = 2_000_000, 2 * _STRIDE
+"""The detector takes 270 bytes a pixel, so it sees a larger picture in bands, each with some rows of its neighbours."""
 
 
 def find(detector: InferenceSession, page: Pixels, scale: float) -> list[Quad]:
@@ -21,9 +24,19 @@ def find(detector: InferenceSession, page: Pixels, scale: float) -> list[Quad]:
     size = np.array(page.shape[1::-1])
     seen = np.maximum(np.rint(size * scale / _STRIDE), 1).astype(int) * _STRIDE
     scaled = cv2.resize(page, seen.tolist(), interpolation=cv2.INTER_AREA if scale < 0.7 else cv2.INTER_LINEAR)
-    (chances,) = detector.run(None, as_input(scaled))
-    quads = [np.rint(quad * size / seen).clip(0, size - 1) for quad in _quads(chances[0, 0])]
+    quads = [np.rint(quad * size / seen).clip(0, size - 1) for quad in _quads(_chances(detector, scaled))]
     return [quads[n] for n in row_by_row(quads) if min(sides(quads[n])) >= 4]
+
+
+def _chances(detector: InferenceSession, page: Pixels) -> Float[np.ndarray, "height width"]:
+    axis = int(page.shape[1] > page.shape[0])
+    length, count = page.shape[axis], math.ceil(page[..., 0].size / _AT_ONCE)
+    step, bands = _STRIDE * math.ceil(length / count / _STRIDE), []
+    for start in range(0, length, step):
+        before = min(start, _CONTEXT)
+        band = page.take(range(start - before, min(start + step + _CONTEXT, length)), axis)
+        bands.append(np.split(detector.run(None, as_input(band))[0][0, 0], [before, before + step], axis)[1])
+    return np.concatenate(bands, axis)
 
 
 def _quads(chances: Float[np.ndarray, "height width"]) -> Iterator[Quad]:

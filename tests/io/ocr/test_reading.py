@@ -2,10 +2,11 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from onnxruntime import InferenceSession
 from PIL import Image, ImageDraw
 
 from jaxlink.io import ocr
-from jaxlink.io.ocr import recognition, words
+from jaxlink.io.ocr import detection, recognition, words
 from jaxlink.io.ocr.ink import Ink
 from tests.io.ocr.pages import WATERMARKS, font, invoice, watermarked
 
@@ -114,3 +115,18 @@ def test_words_keep_every_letter_and_lie_in_order_within_their_line(steps):
     assert "".join(word.text for word in found) == "".join(characters.texts)
     assert all(0 <= word.left <= word.right <= 1 for word in found)
     assert [word.left for word in found] == sorted(word.left for word in found)
+
+
+@pytest.mark.parametrize("shape", [(2560, 1920), (640, 8000)])
+def test_the_detector_sees_a_large_page_in_bands_that_join_up(shape):
+    class Detector(InferenceSession):
+        def __init__(self):
+            pass
+
+        def run(self, _, inputs):
+            assert inputs["x"][0, 0].size < 2.2e6
+            return [(inputs["x"][:, :1] < 0).astype(np.float32)]
+
+    page = np.full((*shape, 3), 255, np.uint8)
+    page[100:-100, 100:-100] = 0
+    np.testing.assert_array_equal(detection._chances(Detector(), page), page[..., 0] == 0)
