@@ -37,6 +37,7 @@ def count(form: Form, boxes: np.ndarray, kinds: np.ndarray) -> Counter:
     return Counter(
         pages=1,
         unknown=len(known) - len(kinds) - cells,
+        ticks_on_unknown=unknown,
         boxes=len(kinds),
         right=right,
         wrong=seen - right,
@@ -69,7 +70,7 @@ def main() -> None:
             for page in as_scans(sheets, random) if arguments.scans else as_pdfs(sheets):
                 total.update(count(*page))
     print(f"{total['pages']} pages, {total['boxes']} boxes: {total['right'] / total['boxes']:.1%} right")
-    print(f"{total['unknown']} places of unknown kind")
+    print(f"{total['unknown']} places of unknown kind, with {total['ticks_on_unknown']} ticks found on them")
     print(f"{total['wrong']} with the wrong state; {total['false'] / total['pages']:.2f} false ticks a page")
 
 

@@ -13,7 +13,7 @@ from jaxlink.errors import JaxlinkError, blaming
 from jaxlink.io import ocr, reading
 from jaxlink.io.formats import native
 from jaxlink.io.formats.schema import json_line
-from jaxlink.io.graphics import pixels, rules
+from jaxlink.io.graphics import rules
 from jaxlink.system.storage import cache_folder, parse_json, read_checked, write_checked
 
 
@@ -61,7 +61,7 @@ def _entry(form: Form) -> Path:
     with blaming(form.title):
         content = form.image.read_bytes() if isinstance(form.image, Path) else form.image or b""
     name = f"{hashlib.sha256(content).hexdigest()[:32]}-{form.page}"
-    return cache_folder() / "ocr" / f"{engine}-{ocr.REVISION}-{pixels.REVISION}" / name
+    return cache_folder() / "ocr" / f"{engine}-{ocr.REVISION}" / name
 
 
 def _make_private(folder: Path) -> None:

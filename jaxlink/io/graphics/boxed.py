@@ -1,7 +1,6 @@
 """The tick boxes and the combs of a scan, once its text has been read."""
 
 import math
-from collections.abc import Callable
 from dataclasses import replace
 
 import numpy as np
@@ -14,10 +13,8 @@ from jaxlink.document.form import Form, Word
 from jaxlink.document.geometry import Boxes
 from jaxlink.io.graphics import combs, readings, ticks
 from jaxlink.io.graphics.comb_pictures import close_up, has_dividers
+from jaxlink.io.graphics.readings import Reader, cut_out
 from jaxlink.io.graphics.tick_network import CELL, SIDE, Sightings, search
-
-Reader = Callable[[Image.Image], tuple[str, float]]
-"""Gives the text of one level word, and the probability that it is right."""
 
 _TEXT_PIXELS = 15
 """How high the network sees a line of text."""
@@ -80,15 +77,8 @@ def _read_comb(grey: Image.Image, cells: Boxes, angle: float, unit: float, read:
     size = math.ceil((around[2] - around[0]) * scale), math.ceil((around[3] - around[1]) * scale)
     picture = cut_out(grey, geometry.turn(around[:2], angle), size, angle, scale)
     cells = (cells - np.tile(around[:2], 2)) * scale
-    parts = [read(Image.fromarray(line)) for line in close_up(picture, cells)] if has_dividers(picture, cells) else []
-    text = " ".join(text for text, _ in parts if text)
+    lines = read(list(map(Image.fromarray, close_up(picture, cells)))) if has_dividers(picture, cells) else []
+    text = " ".join("".join(word.text for word in line) for line in lines if line)
+    confidence = readings.confidence([word for line in lines for word in line])
     written = hull[0] + np.array([0, 1, 0, -1]) * max(hull[0, 3] - hull[0, 1] - unit, 0) / 2
-    return Word(text, readings.on_page(written, angle), confidence=math.prod(chance for _, chance in parts))
-
-
-def cut_out(
-    grey: Image.Image, corner: Float[np.ndarray, "2"], size: tuple[int, int], angle: float, scale: float
-) -> UInt8[np.ndarray, "height width"]:
-    """A window that is turned by `angle` about its top left `corner`, level and scaled."""
-    matrix = np.vstack([geometry.turn(np.eye(2) / scale, angle), corner]).T.ravel().tolist()
-    return np.asarray(grey.transform(size, Image.Transform.AFFINE, matrix, Image.Resampling.BILINEAR, fillcolor=255))
+    return Word(text, readings.on_page(written, angle), confidence=confidence)

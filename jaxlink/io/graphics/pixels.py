@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 from jaxtyping import Bool, Float, Int, Shaped, UInt8
-from PIL import Image
+from PIL import Image, ImageOps
 
 from jaxlink.document import geometry
 from jaxlink.document.boxes import grown, overlaps, sides
@@ -19,8 +19,6 @@ from jaxlink.io.graphics.rules import SWAP, Segments
 
 Grey = UInt8[np.ndarray, "rows columns"]
 
-REVISION = 2
-"""Raise this with any change to what is found: cached readings carry it."""
 TEXT_HEIGHT = 14
 """The pixels that a line of text is high in the picture that is searched. The lengths below are in its pixels."""
 _MOST_PIXELS = 2.5e6
@@ -58,6 +56,17 @@ class _Strokes(NamedTuple):
 
 def installed() -> bool:
     return find_spec("cv2") is not None
+
+
+def dark_on_light(image: Image.Image, form: Form) -> Image.Image:
+    """A page in grey. It is inverted if it is dark and most of its words are light, as on microfilm or a screen."""
+    grey = image.convert("L")
+    if not form.words or 2 * sum(grey.histogram()[:128]) < grey.width * grey.height:
+        return grey
+    # Most of a word's box is paper, so its ink draws the mean away from the median.
+    crops = [np.asarray(grey.crop(word.box)) for word in form.words]
+    light = [crop.mean() > np.median(crop) for crop in crops if crop.size]
+    return ImageOps.invert(grey) if 2 * sum(light) > len(light) else grey
 
 
 def with_graphics(form: Form, image: Image.Image) -> Form:

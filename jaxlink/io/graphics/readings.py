@@ -1,12 +1,14 @@
-"""Taking out of a page's words what was first read where a tick box or a comb lies."""
+"""Taking out of a page's words what was first read where a tick box or a comb lies, and reading a place again."""
 
+import math
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from itertools import accumulate, groupby
 from typing import NamedTuple
 
 import numpy as np
-from jaxtyping import Bool, Float
+from jaxtyping import Bool, Float, UInt8
+from PIL import Image
 
 from jaxlink.document import geometry
 from jaxlink.document.boxes import overlaps
@@ -28,8 +30,20 @@ class Reading(NamedTuple):
         return (self.edges[:-1] + self.edges[1:]) / 2
 
 
+Reader = Callable[[Sequence[Image.Image]], list[list[Word]]]
+"""Gives the words in each picture of one level line, with boxes in its pixels."""
 Test = Callable[[Float[np.ndarray, "4"], Reading], Bool[np.ndarray, "characters"]]
 """Which characters of a word were read for what lies in a place."""
+
+
+def spaced(text: str, box: Float[np.ndarray, "4"]) -> Reading:
+    ends = list(accumulate(map(character_width, text), initial=0.0))
+    return Reading(text, box, np.interp(ends, (0, ends[-1]), box[::2]))
+
+
+def confidence(words: Sequence[Word]) -> float:
+    """The probability that all of them are read rightly."""
+    return math.prod(word.confidence for word in words if word.confidence is not None)
 
 
 def without(words: Sequence[Word], angle: float, places: Boxes, test: Test) -> list[Word]:
@@ -44,9 +58,7 @@ def without(words: Sequence[Word], angle: float, places: Boxes, test: Test) -> l
             touched.setdefault(index, []).append(place)
     parts = [[word] for word in words]
     for index, own in touched.items():
-        text, box = words[index].text, boxes[index]
-        ends = list(accumulate(map(character_width, text), initial=0.0))
-        reading = Reading(text, box, np.interp(ends, (0, ends[-1]), box[::2]))
+        reading = spaced(words[index].text, boxes[index])
         if (dropped := np.any([test(place, reading) for place in places[own]], axis=0)).any():
             parts[index] = list(_rest(words[index], reading, dropped, angle))
     return [word for part in parts for word in part]
@@ -64,3 +76,11 @@ def _rest(word: Word, reading: Reading, dropped: Bool[np.ndarray, "characters"],
 def on_page(box: Box | Float[np.ndarray, "4"], angle: float) -> Box:
     """An upright box on the page as it lies."""
     return tuple(geometry.turned(np.array([box], float), angle)[0].round(2).tolist())
+
+
+def cut_out(
+    grey: Image.Image, corner: Float[np.ndarray, "2"], size: tuple[int, int], angle: float, scale: float
+) -> UInt8[np.ndarray, "height width"]:
+    """A window that is turned by `angle` about its top left `corner`, level and scaled."""
+    matrix = np.vstack([geometry.turn(np.eye(2) / scale, angle), corner]).T.ravel().tolist()
+    return np.asarray(grey.transform(size, Image.Transform.AFFINE, matrix, Image.Resampling.BILINEAR, fillcolor=255))

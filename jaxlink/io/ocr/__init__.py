@@ -1,7 +1,6 @@
 """The words of an image, whichever way up the page lies."""
 
-import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 
@@ -12,7 +11,9 @@ from jaxlink.document import geometry
 from jaxlink.document.form import Form, Word
 from jaxlink.errors import JaxlinkError, blaming
 from jaxlink.io.graphics.boxed import read_boxed
-from jaxlink.io.graphics.pixels import with_graphics
+from jaxlink.io.graphics.options import reread
+from jaxlink.io.graphics.pixels import dark_on_light, with_graphics
+from jaxlink.io.graphics.typed import with_typed
 from jaxlink.io.image import count_pages, load
 from jaxlink.io.ocr import merging, passes, rapid, scripts, tesseract
 from jaxlink.io.ocr.lines import Line, Quad, corners, without_stains
@@ -21,14 +22,16 @@ from jaxlink.io.source import Pages, Source
 
 __all__ = ["REVISION", "installed", "read_image", "read_words", "recognise", "use_threads"]
 
-REVISION = 7
+REVISION = 8
 """Raise this with any change to what `recognise` returns: cached results carry it."""
 
 
 def recognise(image: Image.Image, languages: Sequence[str] = ()) -> Form:
     """All that a page shows, in its pixels."""
-    read_line = partial(_read_line, tesseract.packs(languages))
-    return with_graphics(read_boxed(image, read_words(image, languages), read_line), image)
+    first, read = read_words(image, languages), partial(_read_lines, tesseract.packs(languages))
+    grey = dark_on_light(image, first)
+    form = with_graphics(read_boxed(grey, first, read), grey)
+    return with_typed(reread(grey, form, set(first.words), read))
 
 
 def read_words(image: Image.Image, languages: Sequence[str] = ()) -> Form:
@@ -49,12 +52,16 @@ def _read_in(packs: Sequence[str], image: Image.Image) -> list[Line]:
     return merging.reread(rapid.read(image), packs)
 
 
-def _read_line(packs: Sequence[str], image: Image.Image) -> tuple[str, float]:
-    """The text of a picture of one word, and the probability that it is right."""
-    quad = np.array([(0.0, 0), (1, 0), (1, 1), (0, 1)]) * image.size
-    line = rapid.engine().read_line(np.asarray(image.convert("RGB")), quad)
-    words = (merging.reread([line], packs)[0] if packs else line).words
-    return "".join(word.text for word in words), math.prod(word.confidence for word in words)
+def _read_lines(packs: Sequence[str], pictures: Sequence[Image.Image]) -> list[list[Word]]:
+    """The words in each picture of one level line."""
+    frame = np.array([(0.0, 0), (1, 0), (1, 1), (0, 1)])
+    lines = [rapid.engine().read_line(np.asarray(picture.convert("RGB")), frame * picture.size) for picture in pictures]
+    return [_words(line, np.asarray) for line in (merging.reread(lines, packs) if packs else lines)]
+
+
+def _words(line: Line, move: Callable[[Quad], Quad]) -> list[Word]:
+    boxes = (geometry.polygon_box(move(corners(word, line)).round(1).tolist()) for word in line.words)
+    return [Word(word.text, box, confidence=word.confidence) for word, box in zip(line.words, boxes, strict=True)]
 
 
 def _form(lines: list[Line], angle: int, read_size: tuple[int, int], size: tuple[int, int]) -> Form:
@@ -64,13 +71,7 @@ def _form(lines: list[Line], angle: int, read_size: tuple[int, int], size: tuple
     def restore(quad: Quad) -> Quad:
         return (geometry.turn(quad - centre, angle) / read_size + 0.5) * size
 
-    words = [
-        Word(
-            word.text, geometry.polygon_box(restore(corners(word, line)).round(1).tolist()), confidence=word.confidence
-        )
-        for line in lines
-        for word in line.words
-    ]
+    words = [word for line in lines for word in _words(line, restore)]
     skew = geometry.text_angle(np.array([line.quad[1] - line.quad[0] for line in lines]).reshape(-1, 2))
     return Form(words=tuple(words), size=size, angle=angle + skew)
 

@@ -1,4 +1,4 @@
-"""Tick boxes that a PDF page only draws: as paths, as small pictures or as glyphs.
+"""Tick boxes that a PDF page only draws: as paths, as small pictures, as glyphs or as typed brackets.
 
 The page's objects say where one may be. Only those places are drawn, and shown to the network that scans go through.
 """
@@ -17,8 +17,10 @@ from jaxlink.document.form import Entity, Form
 from jaxlink.document.geometry import Boxes
 from jaxlink.document.ticks import TICKED, UNTICKED, is_tick_box
 from jaxlink.io.graphics import rules, ticks
-from jaxlink.io.graphics.boxed import cut_out, look
+from jaxlink.io.graphics.boxed import look
+from jaxlink.io.graphics.readings import cut_out
 from jaxlink.io.graphics.tick_network import SIDE, STRIDE, Sightings, detect
+from jaxlink.io.graphics.typed import with_typed
 from jaxlink.io.pdf import fonts
 from jaxlink.io.pdf.glyphs import ink_boxes
 from jaxlink.io.pdf.graphics import Drawing
@@ -63,7 +65,7 @@ def add_ticks(
         boxes, states = ticks.choose(_look_at(page, places, angle), _SURE)
     typed = _hold(geometry.turned(boxes, angle), glyphs.boxes[crosses])  # However small or pale.
     states = [TICKED if crossed else state for crossed, state in zip(typed, states, strict=True)]
-    return _with_ticks(form, boxes, states, angle, "".join(set(glyphs.characters[pictorial])))
+    return with_typed(_with_ticks(form, boxes, states, angle, "".join(set(glyphs.characters[pictorial]))))
 
 
 def _sort_fields(

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from PIL import Image, ImageDraw, ImageFont
+from PIL import Image, ImageDraw, ImageFont, ImageOps
 
 from jaxlink.document import geometry
 from jaxlink.document.form import Form, Word
@@ -20,7 +20,7 @@ def page():
     return image, ImageDraw.Draw(image)
 
 
-def unread(picture):
+def unread(pictures):
     pytest.fail("a comb was seen")
 
 
@@ -99,3 +99,19 @@ def test_a_scanned_comb_is_one_value_with_all_its_characters(angle):
             pen.text((left + 20, top + 23), character, "black", TYPE, "mm")
     form = ocr.recognise(image.rotate(angle, Image.Resampling.BILINEAR, fillcolor="white"))
     assert sorted(word.text for word in form.words) == ["1107118", "ILLINGER", "Number:", "Surname:"]
+
+
+@needs_ocr
+@pytest.mark.parametrize("negative", [False, True])
+def test_a_scan_has_its_boxes_and_their_options_whole(negative):
+    image, pen = page()
+    options = ["Other", "Visa", "Daily", "Yes"]
+    for top, option in zip(range(40, 300, 70), options, strict=True):
+        pen.rectangle((100, top, 134, top + 34), outline="black", width=2)
+        pen.text((139, top + 17), option, "black", TYPE, "lm")
+    pen.line([(100, 40), (134, 74), (134, 40), (100, 74)], "black", 2)
+    pen.line((40, 340, 660, 340), "black", 2)
+    pen.text((100, 380), "[X] Cash    [ ] Card", "black", TYPE)
+    form = ocr.recognise(ImageOps.invert(image) if negative else image)
+    assert sorted(word.text for word in form.words) == sorted([*options, "Cash", "Card", *"☒☒☐☐☐☐"])
+    assert form.graphics.lines == (pytest.approx((40, 341, 661, 341), abs=3),)

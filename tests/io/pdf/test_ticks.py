@@ -83,6 +83,11 @@ def test_a_button_speaks_for_the_box_under_it_unless_a_cross_is_typed_on_it(tmp_
     assert sorted(word.text for word in form.words) == ["Card", "Cash", "☒"]
 
 
+def test_typed_brackets_are_boxes_also_where_the_cross_is_added_later(tmp_path):
+    lines = text("[X] Cash  [ ] Card", 100, 200) + text("[   ] Cheque", 100, 170) + text("X", 103.5, 170)
+    assert sorted(words(tmp_path, lines)) == ["Card", "Cash", "Cheque", "☐", "☒", "☒"]
+
+
 def test_the_button_of_a_drop_down_is_no_box(tmp_path):
     button = "186 197 12 12 re S 189 205 m 195 205 l 192 200 l f"
     file = pdf(text("Grade:") + button, ["/Subtype/Widget/FT/Ch/T(a)/Rect[90 196 200 210]"])
