@@ -1,5 +1,6 @@
 """`jaxlink serve`: `predict` and `extract` over HTTP, and a page for people."""
 
+import platform
 from functools import partial
 from importlib.util import find_spec
 from pathlib import Path
@@ -31,6 +32,8 @@ def serve(
     max_queue: Annotated[int, Option(min=0, help="The most requests that wait for a worker.")] = _USUAL.queue,
 ) -> None:
     """Keep the model warm and answer over HTTP, with a page for people at / and the API's at /docs."""
+    if platform.system() == "Windows":
+        raise JaxlinkError("the service does not run on Windows; use WSL or a container")
     if missing := [name for name in _EXTRA if not find_spec(name)]:
         raise JaxlinkError(f'the service needs {missing[0]}; in jaxlink\'s folder, run: pip install ".[serve]"')
     from jaxlink.models import checkpoint

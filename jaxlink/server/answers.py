@@ -57,7 +57,8 @@ def answer(predict: Callable[..., list[Form]], most_pages: int, task: Task) -> A
     writers = {"pages": partial(_pages_file, forms)}
     record = None
     if job:
-        record = job.record(job.result(Path(task.name), forms, missing).pages[0].text)
+        _, (page,), missing = job.result(Path(task.name), forms, missing)
+        record = job.record(page.text)._replace(source=task.name)
         writers["fields"] = partial(_record_file, record, job.schema)
     if task.to == "view":
         files = {name: {to: write(to) for to in _MEDIA_TYPES} for name, write in writers.items()}
@@ -82,7 +83,7 @@ def _built_in_job(name: str, locale: str | None) -> RecordJob:
     return RecordJob("json", schema=Schema.load(name, locale))
 
 
-def _read(task: Task, most_pages: int) -> tuple[list[Form], IncompleteError | None]:
+def _read(task: Task, most_pages: int) -> tuple[list[Form], JaxlinkError | None]:
     """The pages, and what is missing from them. Pictures are counted first, since they are slow to read."""
     options, missing = ReadOptions(task.given == "scan", task.languages), None
     with blaming(task.name):

@@ -1,11 +1,13 @@
 """The routes. Each turns a request into a task for a worker."""
 
+import re
 from importlib.metadata import version
 from pathlib import Path
 from typing import Annotated, Any, Literal
+from urllib.parse import unquote
 
 import jinja2
-from fastapi import Depends, FastAPI, File, Form, Request, Response, UploadFile
+from fastapi import Depends, FastAPI, File, Form, HTTPException, Request, Response, UploadFile
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import HTMLResponse
 from fastapi.security import HTTPBearer
@@ -25,11 +27,14 @@ from jaxlink.server.messages import Task, refusal
 from jaxlink.server.pool import Pool
 
 _PAGE = Path(__file__).parent / "page"
+_ESCAPED = re.compile("%(22|0D|0A)")
+"""How browsers and curl send a quote or a line break in a file's name."""
 
 # The OpenAPI page fills each field with its example or default, and makes one up where that is None.
 Upload = Annotated[UploadFile, File(description="An image, a PDF, OCR output or annotated pages.")]
 To = Annotated[SheetFormat, Form(description="The format of the answer.")]
 Languages = Annotated[tuple[str, ...], Form(description="The languages of a scan, for Tesseract to read.")]
+Locale = Annotated[str, Form(description="Such as en_US: it decides what a file leaves open.")]
 SchemaField = Annotated[
     str | UploadFile,
     Form(alias="schema", description=f"{', '.join(built_in())}, or TOML as a file or text.", examples=["invoice"]),
@@ -68,7 +73,7 @@ def _add_api(app: FastAPI, pool: Pool, access: Access, limits: Limits) -> None:
     # This only tells the OpenAPI page to ask for the token. The guard has checked it.
     token = [Depends(HTTPBearer(auto_error=False))] if access.token else []
 
-    @app.post("/predict", responses=refusals, dependencies=token)
+    @app.post("/predict", responses=refusals, dependencies=[*token, _fields("to", "given", "min_score")])
     async def predict(
         request: Request,
         file: Upload,
@@ -81,13 +86,13 @@ def _add_api(app: FastAPI, pool: Pool, access: Access, limits: Limits) -> None:
         task = Task(to, given=given or None, min_score=min_score, languages=language)
         return await _answer(pool, request, file, task)
 
-    @app.post("/extract", responses=refusals, dependencies=token)
+    @app.post("/extract", responses=refusals, dependencies=[*token, _fields("schema", "to", "locale")])
     async def extract(
         request: Request,
         file: Upload,
         wanted: SchemaField,
         to: To = "json",
-        locale: Annotated[str, Form(description="Such as en_US: it decides what a file leaves open.")] = "",
+        locale: Locale = "",
         language: Languages = (),
     ) -> Response:
         """The record of named fields that `jaxlink extract` writes."""
@@ -113,15 +118,36 @@ def _add_pages(app: FastAPI, pool: Pool, access: Access, limits: Limits) -> None
     app.mount("/static", StaticFiles(directory=_PAGE / "static"))
     app.mount("/swagger", StaticFiles(packages=[("fastapi_offline", "static")]))
 
-    @app.post("/view", include_in_schema=False)
+    @app.post("/view", include_in_schema=False, dependencies=[_fields("schema", "locale")])
     async def view(
         request: Request,
         file: Upload,
         wanted: Annotated[UploadFile | str | None, Form(alias="schema")] = None,
+        locale: Locale = "",
         language: Languages = (),
     ) -> Response:
-        task = Task("view", schema=await _schema(wanted) if wanted else None, languages=language)
+        task = Task("view", schema=await _schema(wanted) if wanted else None, locale=locale or None, languages=language)
         return await _answer(pool, request, file, task)
+
+
+def _fields(*own: str) -> Any:
+    """FastAPI would pass over a misspelt field or one in the URL, and would keep only the last of two files."""
+    known = ("file", *own, "language")
+
+    async def check(request: Request) -> None:
+        form = await request.form()
+        if isinstance(form.get("file", ""), str):
+            raise HTTPException(422, "file: send it as a multipart file")
+        for name in form:
+            if name not in known:
+                raise HTTPException(422, f"unknown field {name!r:.60}; this route takes {', '.join(known)}")
+            if name != "language" and len(form.getlist(name)) > 1:
+                raise HTTPException(422, f"{name}: send only one in each request")
+        for name in known:
+            if name in request.query_params:
+                raise HTTPException(422, f"{name}: send it as a field of the form, not in the URL")
+
+    return Depends(check)
 
 
 async def _schema(sent: UploadFile | str) -> str | bytes:
@@ -136,11 +162,11 @@ async def _answer(pool: Pool, request: Request, file: UploadFile, task: Task) ->
     async with pool.worker() as worker:
         if worker is None or await request.is_disconnected():
             return response(refusal(503, "the service is busy, and no worker came free in time; try again shortly"))
-        return response(await worker.answer(task._replace(name=file.filename or task.name, content=await file.read())))
+        name = _ESCAPED.sub(lambda escape: unquote(escape[0]), file.filename or task.name)
+        return response(await worker.answer(task._replace(name=name, content=await file.read())))
 
 
 async def _invalid(request: Request, error: RequestValidationError) -> Response:
     """One sentence, as for every refusal. FastAPI's own answer would repeat the input."""
     first = error.errors()[0]
-    field = first["loc"][1] if len(first["loc"]) > 1 else "the request"
-    return response(refusal(422, f"{field}: {'send it as a multipart file' if field == 'file' else first['msg']}"))
+    return response(refusal(422, f"{first['loc'][1]}: {first['msg']}"))

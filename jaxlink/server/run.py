@@ -4,7 +4,8 @@ import asyncio
 import logging
 import signal
 import socket
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 
 import uvicorn
 
@@ -34,35 +35,45 @@ def _bound(host: str, port: int) -> socket.socket:
     return listener
 
 
+class _Server(uvicorn.Server):
+    @contextmanager
+    def capture_signals(self) -> Iterator[None]:
+        """They are left to `_run`. From Python 3.12 on, Uvicorn's own forced stop waits for every connection."""
+        yield
+
+
 async def _run(
     pool: Pool, listener: socket.socket, access: Access, limits: Limits, note: Callable[[str], None]
 ) -> None:
-    starting = asyncio.create_task(pool.start())
-    # Uvicorn has its own handlers while it runs, and calls these afterwards, when they do nothing.
+    server = _Server(_config(pool, access, limits))
+    serving = asyncio.create_task(_serve(server, pool, listener, note))
+
+    def stop(number: int, _: object) -> None:
+        at_once = not server.started or (server.should_exit and number == signal.SIGINT)
+        server.should_exit = True
+        if at_once and not serving.done():
+            serving.get_loop().call_soon_threadsafe(serving.cancel)
+
     for number in (signal.SIGINT, signal.SIGTERM):
-        signal.signal(number, lambda *_: starting.done() or starting.get_loop().call_soon_threadsafe(starting.cancel))
-    try:
-        note(f"Loading the model in {limits.workers} worker{'s' * (limits.workers > 1)}")
-        await asyncio.wait([starting])
-        if not starting.cancelled():
-            starting.result()
-            server = uvicorn.Server(_config(pool, access, limits))
-            host, port, *_ = listener.getsockname()
-            with blaming(f"{host}:{port}"):
-                listener.listen()
-            note(f"Serving on http://{f'[{host}]' if ':' in host else host}:{port}")
-            await server.serve([listener])
-            await _cancel(set(server.server_state.tasks))
-    finally:
-        await pool.stop()
+        signal.signal(number, stop)
+    note(f"Loading the model in {limits.workers} worker{'s' * (limits.workers > 1)}")
+    await asyncio.wait([serving])
+    # What a second Ctrl-C has left is cancelled before the workers end, so that no file is blamed.
+    requests = [request for request in server.server_state.tasks if request.cancel()]
+    await pool.stop()
+    await asyncio.gather(*requests, return_exceptions=True)
+    if not serving.cancelled():
+        serving.result()
     note("Stopped")
 
 
-async def _cancel(requests: set[asyncio.Task[None]]) -> None:
-    """Those that a second Ctrl-C has left. They end before their workers do, so that no file is blamed."""
-    for request in requests:
-        request.cancel()
-    await asyncio.gather(*requests, return_exceptions=True)
+async def _serve(server: _Server, pool: Pool, listener: socket.socket, note: Callable[[str], None]) -> None:
+    await pool.start()
+    host, port, *_ = listener.getsockname()
+    with blaming(f"{host}:{port}"):
+        listener.listen()
+    note(f"Serving on http://{f'[{host}]' if ':' in host else host}:{port}")
+    await server.serve([listener])
 
 
 def _config(pool: Pool, access: Access, limits: Limits) -> uvicorn.Config:

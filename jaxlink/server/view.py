@@ -11,7 +11,7 @@ from jaxlink.document import geometry
 from jaxlink.document.form import Box, Form
 from jaxlink.document.pairs import pairs, unlinked_values
 from jaxlink.document.tables import grids
-from jaxlink.document.ticks import is_tick_box
+from jaxlink.document.ticks import MARKS, is_tick_box
 from jaxlink.errors import JaxlinkError
 from jaxlink.inference.fields.record import Record
 from jaxlink.io import drawing
@@ -44,7 +44,7 @@ def of(
 
 
 def _page(form: Form) -> dict[str, Any]:
-    canvas, items = drawing.canvas(form, _PIXELS), list(_items(form))
+    canvas, items = _canvas(form), list(_items(form))
     return {
         "number": form.page,
         "name": form.name,
@@ -53,6 +53,14 @@ def _page(form: Form) -> dict[str, Any]:
         "doubtful": sorted((item for item in items if item["score"] < _DOUBTFUL), key=lambda item: item["score"]),
         "sure": [item for item in items if item["score"] >= _DOUBTFUL],
     }
+
+
+def _canvas(form: Form) -> drawing.Canvas:
+    """A picture that cannot be drawn, such as a broken one within OCR output, does not cost the result."""
+    try:
+        return drawing.canvas(form, _PIXELS)
+    except JaxlinkError:
+        return drawing.canvas(replace(form, image=None), _PIXELS)
 
 
 def _items(form: Form) -> Iterator[Item]:
@@ -68,7 +76,8 @@ def _items(form: Form) -> Iterator[Item]:
             shown = pair._replace(key_box=around(pair.key_box), value_box=pair.value_box and around(pair.value_box))
             ends = drawing.arrow_ends(shown.key_box, shown.value_box, 0) if shown.value_box else ()
             kind = "tick" if is_tick_box(pair.value or "") else "pair"
-            yield shown._asdict() | {"kind": kind, "arrow": [end.tolist() for end in ends]}
+            ticked = kind == "tick" and str(pair.value) in MARKS
+            yield shown._asdict() | {"kind": kind, "ticked": ticked, "arrow": [end.tolist() for end in ends]}
     for entity in unlinked_values(form):
         if entity.id not in tabled:
             yield {"kind": "unlinked", "value": entity.text, "value_box": around(entity.box), "score": entity.score}

@@ -1,5 +1,6 @@
 """The real service without a model: pages come back as they were sent, and some uploads make the reader misbehave."""
 
+import asyncio
 import os
 import sys
 import tempfile
@@ -16,7 +17,15 @@ PROGRAM = (sys.executable, "-c", "from tests.server.standin import main; main()"
 
 def main():
     answers.prepare = prepare
+    if sys.version_info < (3, 12, 1):
+        asyncio.base_events.Server.wait_closed = _wait_closed
     app.main()
+
+
+async def _wait_closed(server):
+    """As later Pythons do."""
+    while server._active_count:
+        await asyncio.sleep(0.01)
 
 
 def prepare(model, limits):

@@ -1,3 +1,5 @@
+import platform
+
 import pytest
 
 from jaxlink.server import run
@@ -19,6 +21,12 @@ def test_another_address_needs_a_token(cli, served, host):
     result = cli("serve", "--host", host)
     assert (result.exit_code, served) == (1, [])
     assert "needs a token" in result.stderr
+
+
+def test_windows_is_refused_in_words(cli, served, monkeypatch):
+    monkeypatch.setattr(platform, "system", lambda: "Windows")
+    assert "does not run on Windows" in cli("serve").stderr
+    assert served == []
 
 
 def test_the_token_comes_from_a_file_or_the_environment(cli, served, tmp_path, monkeypatch):

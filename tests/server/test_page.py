@@ -16,7 +16,7 @@ FIRST = replace(
     entities=(
         *SMALL.entities,
         Entity(10, "Urgent", (30, 120, 70, 132), "question"),
-        Entity(11, "☒", (10, 120, 22, 132), "answer"),
+        Entity(11, "☑", (10, 120, 22, 132), "answer"),
         Entity(12, MARKUP, (80, 90, 300, 102), "answer"),
     ),
     links=(Link(4, 7), Link(7, 2), Link(9, 1, 0.6), Link(10, 11), Link(3, 12, 0.3)),
@@ -53,7 +53,7 @@ def test_a_document_is_read_checked_and_downloaded_by_keyboard(page, service):
     page.keyboard.type(TOKEN + "\n")
     page.locator("#result").wait_for()
     assert page.get_by_role("status").inner_text() == "a.jsonl: 4 pairs, 1 tick box and 1 table on 2 pages; 2 doubtful."
-    assert page.locator("#items .value").all_inner_texts() == [MARKUP, '3/4"', "007", "☒"]
+    assert page.locator("#items .value").all_inner_texts() == [MARKUP, '3/4"', "007", "☒ ticked"]
 
     tab_to(page, "[download$=xlsx]")
     with page.expect_download() as download:
@@ -75,6 +75,24 @@ def test_a_document_is_read_checked_and_downloaded_by_keyboard(page, service):
     page.keyboard.type("invoice")
     page.locator("#fields li", has_text="25.00").focus()
     assert page.locator("#page").input_value().startswith("Page 2")
+
+
+def test_a_clerk_settles_a_date_with_an_uploaded_schema(page, service, tmp_path):
+    dated = replace(SMALL, entities=(*SMALL.entities, Entity(10, "3/4/2026", (80, 900, 130, 912), "answer")))
+    (schema := tmp_path / "own.toml").write_text('fields.day = {keys = ["Shift"], type = "date"}')
+    page.goto(service.url)
+    page.get_by_label("Token").fill(TOKEN)
+    page.locator("#file").set_input_files(UPLOAD | {"buffer": content(replace(dated, links=(Link(3, 10),)))})
+    page.locator("#result").wait_for()
+    page.locator("#schema").select_option("/own")
+    assert page.get_by_role("status").inner_text() == "Choose the schema's file to read a.jsonl."
+    assert page.locator("#result, #downloads a").evaluate_all("all => all.map(one => one.hidden)") == [True]
+    page.get_by_label("Schema file").set_input_files(schema)
+    page.get_by_role("status").get_by_text("The fields need checking.").wait_for()
+    page.get_by_label("Locale").fill("en_GB")
+    page.keyboard.press("Enter")
+    page.locator("#fields .rows li", has_text="2026-04-03").click()
+    assert 0 < page.locator(".mark.chosen").bounding_box()["y"] < page.viewport_size["height"]
 
 
 def test_the_example_shows_and_errors_come_in_words(page, service):

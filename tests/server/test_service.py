@@ -11,7 +11,7 @@ import pytest
 import requests
 from PIL import Image
 
-from benchmarks.service import running
+from benchmarks.service import Case, load, running
 from jaxlink.server import example
 from tests.io.pdf.making import document, parsed, text
 from tests.making import EXAMPLE, SMALL
@@ -73,6 +73,27 @@ def test_bad_requests_get_one_sentence(service):
     assert refusal(request(service, "POST", "/predict", headers=SIGNED)) == (422, "file: send it as a multipart file")
     assert refusal(request(service, "POST", "/predict", headers=MULTIPART, data=b"private"))[0] == 400
     assert [line.split()[0] for line in service.log.read_text().splitlines()] == ["Loading", "Serving"]
+
+
+def test_no_file_or_field_is_passed_over(service):
+    two = [("file", (name, content())) for name in "ab"]
+    answer = request(service, "POST", "/predict", headers=SIGNED, files=two)
+    assert refusal(answer) == (422, "file: send only one in each request")
+    assert refusal(post(service, to=["csv", "json"]))[0] == 422
+    assert refusal(post(service, path="/predict?to=csv"))[1] == "to: send it as a field of the form, not in the URL"
+    assert post(service, path="/predict?trace=1", language=["ru", "ar"]).ok
+    described = request(service, "GET", "/openapi.json").json()["components"]["schemas"]
+    for route in ("predict", "extract"):
+        status, detail = refusal(post(service, path=f"/{route}", languages="ru"))
+        assert (status, detail.split(";")[0]) == (422, "unknown field 'languages'")
+        assert set(detail.split("takes ")[1].split(", ")) == set(described[f"Body_{route}_{route}_post"]["properties"])
+
+
+@pytest.mark.parametrize("name", ['3/4" 発票\n100%20.json', "./s3://a//b", "-"])
+def test_a_name_comes_back_as_it_was_sent(service, name):
+    nameless = content(replace(SMALL, source=""))
+    assert post(service, nameless, name).json()[0]["source"] == name
+    assert post(service, nameless, name, "/extract", schema=SCHEMA).json()["source"] == name
 
 
 def test_a_file_that_is_read_in_part_is_no_success(service):
@@ -162,6 +183,17 @@ def test_it_finishes_its_requests_when_told_to_stop_unless_it_is_told_twice(tmp_
         assert held.result().status_code == (503 if forced else 200)
         assert (service.process.wait(), worker.is_running()) == (0, False)
         assert service.log.read_text().splitlines()[2:] == ["Stopped"]
+
+
+@pytest.mark.parametrize("stop", [signal.SIGTERM, signal.SIGKILL])
+def test_the_benchmark_tells_whether_requests_were_finished(tmp_path, monkeypatch, stop):
+    (file := tmp_path / "a.json").write_bytes(content())
+    with standing_in("--workers=1", JAXLINK_TOKEN="", TMPDIR=str(tmp_path)) as service:
+        case = Case("predict", file, {}, post(service, name=file).json())
+        monkeypatch.setattr(service.process, "terminate", lambda: service.process.send_signal(stop))
+        rows, sound = load(service, [case], clients=4, seconds=0.3)
+    assert sound == (stop == signal.SIGTERM)
+    assert ("right" if sound else "unanswered") in dict(rows)["of those, under way at SIGTERM"]
 
 
 def test_a_port_that_is_taken_is_one_error(cli):

@@ -5,6 +5,8 @@ import { counted, html } from "./elements.js";
 const text = (content, kind, absent) =>
   content ? html("span", { class: kind, dir: "auto" }, content) : html("span", { class: `${kind} absent` }, absent);
 
+const tick = (ticked) => text(ticked && "☒ ticked", "value", "☐ not ticked");
+
 const score = (value) => html("span", { class: "score", title: "Score" }, `${Math.floor(100 * value)}%`);
 
 export function table(columns, rows) {
@@ -19,13 +21,14 @@ export function itemRow(item) {
     const title = `${item.continued ? "Continued table" : "Table"} with ${counted(item.rows.length, "row")}`;
     return html("li", { class: "table" }, text(title, "key"), score(item.score), table(item.columns, item.rows));
   }
-  const key = text(item.key, "key", "no key");
-  if (item.header) key.prepend(html("small", { dir: "auto" }, item.header));
-  return html("li", {}, key, text(item.value, "value", "not filled in"), score(item.score));
+  const header = item.header && html("small", { class: "header", dir: "auto" }, item.header);
+  const value = item.kind === "tick" ? tick(item.ticked) : text(item.value, "value", "not filled in");
+  return html("li", {}, header, text(item.key, "key", "no key"), value, score(item.score));
 }
 
 export function fieldRow(name, found) {
-  const value = text(found && String(found.value ?? found.text), "value", "not found");
+  const shown = found && (found.value ?? found.text);
+  const value = typeof shown === "boolean" ? tick(shown) : text(shown, "value", "not found");
   if (found && found.value === null) value.append(html("small", {}, "as printed"));
   return html("li", {}, text(name, "key"), value, found && score(found.score));
 }

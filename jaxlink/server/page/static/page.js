@@ -5,6 +5,7 @@ import * as result from "./result.js";
 
 const OWN_SCHEMA = "/own";
 const UNREACHABLE = "The service cannot be reached. Check that it is still running.";
+const NOT_SENT = "If it or the schema has changed, choose that again. Else it may be a folder, or the service may have stopped.";
 const settings = document.documentElement.dataset;
 
 let file = null;
@@ -19,16 +20,17 @@ function say(status, { progress, errors = [] } = {}) {
 }
 
 function fail(error) {
+  request?.abort();
   result.clear();
   say("", { errors: [error] });
 }
 
+const schema = () => (byId("schema").value === OWN_SCHEMA ? byId("schema-file").files[0] : byId("schema").value);
+
 function fields() {
   const body = new FormData();
-  const schema = byId("schema").value === OWN_SCHEMA ? byId("schema-file").files[0] : byId("schema").value;
-  body.append("file", file);
-  if (schema) body.append("schema", schema);
-  if (byId("language").value.trim()) body.append("language", byId("language").value);
+  const given = { file, schema: schema(), locale: byId("locale").value.trim(), language: byId("language").value.trim() };
+  for (const [name, value] of Object.entries(given)) if (value) body.append(name, value);
   return body;
 }
 
@@ -36,16 +38,18 @@ function fields() {
 function send(chosen = file) {
   if (!(file = chosen)) return;
   request?.abort();
+  result.clear();
   const { name, size } = file;
   const token = byId("token")?.value.trim();
   if (size > settings.megabytes * 2 ** 20) return fail(`${name} is over the limit of ${settings.megabytes} MB.`);
   if (token !== undefined && !/^[!-~]+$/.test(token)) return askForToken("This service needs its token. Enter it above.");
+  if (schema() === undefined) return say(`Choose the schema's file to read ${name}.`);
   const own = (request = new XMLHttpRequest());
   const started = Date.now();
   const clock = setInterval(() => (byId("clock").textContent = `${Math.round((Date.now() - started) / 1000)} s`), 1000);
   own.upload.onprogress = ({ loaded, total }) => (byId("progress").value = loaded / total);
   own.upload.onload = () => say(`Reading ${name}…`, { progress: null });
-  own.onerror = () => fail(`${name} could not be sent. It may be a folder, or the service may have stopped.`);
+  own.onerror = () => fail(`${name} could not be sent. ${NOT_SENT}`);
   own.onload = () => receive(own, name);
   own.onloadend = () => {
     clearInterval(clock);
@@ -86,7 +90,9 @@ byId("file").addEventListener("change", ({ target }) => {
   send(target.files[0]);
   target.value = ""; // so that the same file can be chosen again
 });
+byId("schema-file").addEventListener("click", ({ target }) => (target.value = "")); // likewise, after an edit
 byId("options").addEventListener("change", () => {
+  byId("region").hidden = !byId("schema").value;
   byId("own").hidden = byId("schema").value !== OWN_SCHEMA;
   send();
 });

@@ -2,7 +2,7 @@
 
 import { byId, counted, html, svg } from "./elements.js";
 import { card, fieldRow, itemRow, list, table } from "./lists.js";
-import { box, mark, picture } from "./picture.js";
+import { box, mark, picture, reveal } from "./picture.js";
 
 const KINDS = { pair: "Pairs", tick: "Tick boxes", table: "Tables", unlinked: "Values without a key" };
 const FILES = { pages: "Pairs and tables", fields: "Fields" };
@@ -10,14 +10,15 @@ const FILES = { pages: "Pairs and tables", fields: "Fields" };
 let pages = [];
 
 export function show(view, name) {
-  clear();
   pages = view.pages;
   if (!pages.length) return;
   byId("page").replaceChildren(...pages.map((page, index) => html("option", {}, title(page, index))));
   byId("pager").hidden = pages.length < 2;
   byId("fields").replaceChildren(...(view.record ? [recordCard(view.record)] : []));
   byId("downloads").replaceChildren(...Object.entries(view.files).map((files) => downloads(name, ...files)));
+  byId("downloads").prepend(html("b", {}, "Download"));
   byId("result").hidden = false;
+  byId("lists").scrollTop = 0;
   turnTo(0);
 }
 
@@ -33,7 +34,8 @@ export function summary(view) {
   const doubtful = view.pages.flatMap((page) => page.doubtful).length;
   const found = [counted(count("pair"), "pair"), counted(count("tick"), "tick box", "tick boxes")].join(", ");
   const where = counted(view.pages.length, "page");
-  return `${found} and ${counted(count("table"), "table")} on ${where}; ${doubtful || "none"} doubtful.`;
+  const review = view.record?.review.length ? " The fields need checking." : "";
+  return `${found} and ${counted(count("table"), "table")} on ${where}; ${doubtful || "none"} doubtful.${review}`;
 }
 
 function title(page, index) {
@@ -58,7 +60,9 @@ function turnTo(index) {
     .map(([name, own, kind]) => card(name, list(own), kind));
   if (!cards.length) cards.push(card("No pairs or tables were found on this page"));
   byId("items").replaceChildren(...cards);
+  byId("lists").scrollTop = Math.min(byId("lists").scrollTop, byId("fields").offsetHeight);
   byId("picture").replaceChildren(picture(page, marks));
+  byId("picture").scrollTop = 0;
   byId("page").selectedIndex = index;
   byId("previous").ariaDisabled = index === 0;
   byId("next").ariaDisabled = index === pages.length - 1;
@@ -74,6 +78,7 @@ function tie(row, drawn) {
   ]) {
     row.addEventListener(event, () => drawn.classList.toggle(kind, on));
   }
+  row.addEventListener("focusin", () => reveal(drawn, byId("picture")));
   drawn.addEventListener("click", () => row.focus());
 }
 
@@ -86,6 +91,7 @@ function recordCard(record) {
       const index = pages.findIndex((page) => page.number === found.page);
       if (index !== byId("page").selectedIndex) turnTo(index);
       byId("picture").firstChild.append(drawn);
+      reveal(drawn, byId("picture"));
     });
     row.addEventListener("focusout", () => drawn.remove());
     return row;
