@@ -42,4 +42,4 @@ Languages = Annotated[
 Draw = Annotated[bool, Option("--draw", help="Also write each page as a PNG with boxes, arrows and tables.")]
 Ray = Annotated[str | None, Option(help="Run on a Ray cluster: its address, auto, or local.")]
 
-MODEL_HELP = "A run folder, a model folder or a bundled model's name."
+MODEL_HELP = "A run folder, a model folder or the bundled open (which is default) or research."

@@ -28,7 +28,7 @@ def predict(
     languages: options.Languages = None,
     ray: options.Ray = None,
 ) -> None:
-    """Find the key-value pairs in scans, PDFs, OCR output or annotated pages, and any tables that the model finds."""
+    """Find the key-value pairs and tables in scans, PDFs, OCR output or annotated pages."""
     from jaxlink.batch.job import Job
     from jaxlink.models import checkpoint
 

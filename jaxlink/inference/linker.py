@@ -15,7 +15,6 @@ from jaxlink.errors import JaxlinkError, blaming
 from jaxlink.graph.lexicon import Lexicon
 from jaxlink.graph.rules import Rule
 from jaxlink.inference.calibration import calibrate
-from jaxlink.inference.constraints import apply_constraints
 from jaxlink.inference.continuation import continue_tables
 from jaxlink.inference.grouping import group_words
 from jaxlink.inference.linking import link_entities
@@ -92,8 +91,7 @@ class Linker:
     def _steps(self, given: Sequence[Form]) -> list[Form]:
         pages = group_words(given, self.network("grouping"))
         pages = link_entities(pages, self.network("linking"), self.card.threshold)
-        pages = calibrate(pages, given, self.card.calibration)
-        return pages if self.card.config.model.roles else apply_constraints(pages, given)
+        return calibrate(pages, given, self.card.calibration)
 
     def network(self, stage: str) -> Network:
         """The `linking` or the `grouping` network."""

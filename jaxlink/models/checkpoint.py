@@ -18,6 +18,8 @@ from jaxlink.system.storage import parse_json, write_whole
 
 FORMAT = 1
 BUNDLED = Path(__file__).parent.parent / "bundled"
+DEFAULT = "open"
+"""The bundled model that the name `default` stands for."""
 _CARD, _WEIGHTS = "model.json", "weights.safetensors"
 
 Weights = dict[str, Any]
@@ -56,7 +58,8 @@ class Card(Section):
 def locate(model: str | Path) -> Path:
     """The model folder that a path or a bundled model's name stands for."""
     bundled = sorted(folder.name for folder in BUNDLED.glob("*/"))
-    for folder in (Path(model), Path(model) / "model", *([BUNDLED / str(model)] if model in bundled else [])):
+    name = DEFAULT if model == "default" else model
+    for folder in (Path(model), Path(model) / "model", *([BUNDLED / name] if name in bundled else [])):
         if os.path.isfile(folder / _CARD):  # noqa: PTH113 (pathlib raises for a name that is too long)
             return folder
     if os.path.isfile(Path(model) / "run.json"):  # noqa: PTH113

@@ -135,7 +135,7 @@ def test_prediction_opens_no_socket(monkeypatch):
     assert texts(Linker.load().predict(SMALL, "words"))[0] == ("Lot No:", "007")
 
 
-@pytest.mark.parametrize("model", ["default", "open"])
+@pytest.mark.parametrize("model", ["open", "research"])
 @pytest.mark.parametrize("given", ["labels", "entities", "words"])
 @pytest.mark.parametrize("cell", ["{}.5", "good"])
 @pytest.mark.slow
@@ -151,6 +151,20 @@ def test_a_cell_has_both_its_headers_sixty_rows_down(model, given, cell):
     assert sorted(texts(Linker.load(model).predict(Form(tuple(entities)), given)), key=str) == sorted(expected, key=str)
 
 
+@pytest.mark.parametrize("given", ["labels", "entities", "words"])
+@pytest.mark.parametrize(("key", "value"), [("Batch:", "4471"), ("Date:", "2026-01-02"), ("Lot:", "A-7")])
+def test_a_crop_with_one_field(bundled, key, value, given):
+    entities = (Entity(0, key, line(key, 0, 0).box, "question"), Entity(1, value, line(value, 48, 0).box, "answer"))
+    assert texts(bundled.predict(Form(entities), given)) == [(key, value)]
+
+
+@pytest.mark.parametrize("given", ["entities", "words"])
+@pytest.mark.parametrize("place", [(480, 760), (20, 760)])
+def test_an_empty_field_does_not_take_a_far_page_number(bundled, given, place):
+    entities = (Entity(0, "Notes:", line("Notes:", 20, 20).box), Entity(1, "Page 1", line("Page 1", *place).box))
+    assert [pair for pair in texts(bundled.predict(Form(entities), given)) if pair[1]] == []
+
+
 def test_an_option_is_the_key_of_its_box_and_never_an_answer(bundled):
     words = [line("Delivery:", 0, 0), line("☒", 80, 0), line("Courier", 95, 0), line("☐", 170, 0), line("Post", 185, 0)]
     found = texts(bundled.predict(Form(words=(*words, line("Name: Ada Smith", 0, 30)))))
@@ -163,6 +177,23 @@ def test_a_doubtful_reading_lowers_the_score_of_its_pair(bundled):
         return jaxlink.pairs(bundled.predict(Form(words=words)))[0].score
 
     assert score(0.4) <= 0.4 and score(1.0) > 0.9
+
+
+def test_line_items_are_a_table_and_their_total_is_a_pair(bundled):
+    rows = [
+        ["Description", "Qty", "Amount"],
+        ["Steel bolt", "40", "12.00"],
+        ["Washer", "200", "8.50"],
+        ["Nut", "40", "6.00"],
+    ]
+    words = [
+        line(text, x, 60 + 20 * n) for n, row in enumerate(rows) for text, x in zip(row, (0, 240, 360), strict=True)
+    ]
+    page = bundled.predict(
+        Form(words=(line("Invoice No: 1042", 0, 0), *words, line("Total:", 280, 160), line("26.50", 360, 160)))
+    )
+    assert [[table.columns, *table.rows] for table in jaxlink.tables(page)] == [rows]
+    assert [pair for pair in texts(page) if pair[1] == "26.50"] == [("Total:", "26.50")]
 
 
 def test_a_page_that_is_read_from_the_right(bundled):
@@ -182,7 +213,7 @@ def test_many_pages_come_back_in_order(bundled, forms):
 @pytest.mark.slow
 @pytest.mark.parametrize(
     ("model", "floors"),
-    [("default", {"labels": 90, "entities": 85, "words": 77}), ("open", {"labels": 87, "entities": 75, "words": 68})],
+    [("research", {"labels": 90, "entities": 85, "words": 77}), ("open", {"labels": 87, "entities": 75, "words": 68})],
 )
 def test_the_bundled_models_keep_their_f1_on_funsd(real_data, model, floors):
     linker, pages = Linker.load(model), catalogue.load("funsd", "test")

@@ -8,9 +8,15 @@ from jaxlink.models import checkpoint
 from tests.making import RELEASED, SMALL
 
 
-def test_the_bundled_model_is_small_and_names_its_data(bundled):
-    assert sum(file.stat().st_size for file in checkpoint.locate("default").iterdir()) < 10e6
-    assert "non-commercial" in {source.name: source.terms for source in bundled.card.trained_on}["funsd"]
+@pytest.mark.parametrize("model", ["open", "research"])
+def test_the_bundled_models_are_small(model):
+    assert sum(file.stat().st_size for file in checkpoint.locate(model).iterdir()) < 10e6
+    assert checkpoint.count_parameters(checkpoint.load(model)[1]) <= 5e6
+
+
+def test_the_research_model_names_its_terms():
+    terms = {source.name: source.terms for source in checkpoint.load_card("research").trained_on}
+    assert "non-commercial" in terms["funsd"]
 
 
 def test_a_damaged_or_newer_model_is_refused(tmp_path):
@@ -23,8 +29,9 @@ def test_a_damaged_or_newer_model_is_refused(tmp_path):
         Linker.load(folder)
 
 
-def test_the_open_model_learned_from_nothing_restricted():
-    assert [source.name for source in Linker.load("open").card.trained_on] == ["lexicon", "synthetic"]
+def test_the_default_model_is_open_and_learned_from_nothing_restricted(bundled):
+    assert checkpoint.locate("default") == checkpoint.locate("open")
+    assert [source.name for source in bundled.card.trained_on] == ["lexicon", "synthetic", "blank-forms"]
 
 
 DAMAGE = {

@@ -7,6 +7,8 @@ from enum import Enum, auto
 from operator import attrgetter
 from typing import NamedTuple
 
+import numpy as np
+
 from jaxlink.document import geometry, tables, ticks, tokens
 from jaxlink.document.form import Box, Entity, Form, Id, Table
 from jaxlink.document.pairs import Pair, pairs
@@ -119,19 +121,23 @@ def _in_table(page: tables.Cells, table: Table, scores: dict[Id, float]) -> Iter
 
 
 def _under_table(page: tables.Cells, table: Table, totals: list[Sighting]) -> Iterator[Sighting]:
-    """Where one `Total` has a value under each of several columns, their headers say what those are."""
-    if len(totals) < 2:
+    """Where the line of a `Total` has a figure under each of several columns, their headers say what those are."""
+    if not totals:
         return
-    boxes, angle = page.upright(table.cells), page.form.angle
-    columns, places, bottom = page.columns(table), table.places, boxes[:, 3].max()
-    under = []
-    for total, box in zip(totals, geometry.upright(geometry.as_array(t.box for t in totals), angle), strict=True):
-        if -0.5 < (box[1] - bottom) / max(box[3] - box[1], 1e-9) < _UNDER:
-            shared = geometry.overlaps(box, boxes)[:, 0] * [cell.columns == 1 for cell in table.cells]
-            if shared.max() > 0:
-                under.append(total._replace(key=columns[places[table.cells[shared.argmax()].column]]))
-    if len({total.key for total in under}) > 1:
-        yield from (total._replace(place=Place.COLUMN_TOTAL) for total in under if total.key)
+    figures = [entity for entity in page.form.entities if any(map(str.isdecimal, entity.text))]
+    cells, angle = page.upright(table.cells), page.form.angle
+    columns, places, bottom = page.columns(table), table.places, cells[:, 3].max()
+    boxes, lines = (geometry.upright(geometry.as_array(one.box for one in own), angle) for own in (figures, totals))
+    under = {}
+    for total, (_, top, _, end) in zip(totals, lines, strict=True):
+        if -0.5 < (top - bottom) / max(end - top, 1e-9) < _UNDER:
+            for index in np.flatnonzero(abs(boxes[:, 1] + boxes[:, 3] - top - end) < end - top)[:_MOST_TOTALS]:
+                shared = geometry.overlaps(boxes[index], cells)[:, 0] * [cell.columns == 1 for cell in table.cells]
+                if shared.max() > 0:
+                    figure, key = figures[index], columns[places[table.cells[shared.argmax()].column]]
+                    under[figure.id] = total._replace(key=key, text=figure.text, entities=(figure,))
+    if len({total.key for total in under.values()}) > 1:
+        yield from (total._replace(place=Place.COLUMN_TOTAL) for total in under.values() if total.key)
 
 
 def _in_text(form: Form, entity: Entity) -> Iterator[Sighting]:
