@@ -20,7 +20,7 @@ from jaxlink.datasets import catalogue
 
 _GENERATED = 2000
 _SHORT = (
-    "data.validation=0", "data.shares.synthetic=0.5", "data.shares.blank-forms=0.15", "data.shares.naf=0.15",
+    "data.validation=0", "data.shares.synthetic=0.5", "data.shares.blank-forms=0.15",
     "training.epochs=8", "grouping.training.epochs=3", "training.averaging=0.99", "grouping.training.averaging=0.99",
 )  # fmt: skip
 _BLIND = (
@@ -34,7 +34,6 @@ _ROWS: dict[str, tuple[tuple[str, ...], tuple[str, ...]]] = {
     "no-lexicon": (_SETS, ("lexicon.pieces=0",)),
     "no-graphics": (_SETS, _BLIND),
     "no-real-forms": (("synthetic",), ("data.shares.synthetic=0.7",)),
-    "with-naf": ((*_SETS, "naf"), ()),
 }
 _OTHER_FORMS = {"FUNSD": ("funsd",), "XFUND": tuple(f"xfund-{language}" for language in ("de", "fr", "pt", "zh"))}
 

@@ -22,7 +22,7 @@ Datasets = Annotated[
     list[str],
     Option(
         "--dataset",
-        help="funsd, xfund-<language>, sibr, naf, blank-forms, synthetic, or a path. It can be repeated.",
+        help="funsd, xfund-<language>, sibr, blank-forms, synthetic, or a path. It can be repeated.",
         parser=dataset,
     ),
 ]
