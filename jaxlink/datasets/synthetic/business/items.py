@@ -87,7 +87,7 @@ class Items:
                     row[index] = self.terms.value("count") if kinds[index] in _NUMBERS else self._cell("money")
             key, value = (font.bold and not paper.plain for font in look.types(field))
             # The first of several sums is at times printed without a key.
-            keyed = others or len(fields) == 1 or field is not fields[0] or paper.often(0.8)
+            keyed = others or len(fields) == 1 or field is not fields[0] or not field.value or paper.often(0.8)
             row[column], row[last] = Text(look.keyed(field.key) * keyed, bold=key), Text(field.value, bold=value)
             summed.append(sum(map(any, rows)))
             rows.append(row)
