@@ -19,7 +19,7 @@ from typing import Annotated, Any
 
 import typer
 
-from benchmarks.runs import PAPER_TUNED, markdown
+from benchmarks.runs import CONFIGS, PAPER_TUNED, markdown
 
 CONTESTANTS = {
     "jax": "jaxlink (JAX)",
@@ -27,6 +27,7 @@ CONTESTANTS = {
     "eager": "PyTorch, tuned, eager",
     "compiled": "PyTorch, tuned, compiled",
 }
+_CONFIGS = {"default": None, "open": CONFIGS / "open.toml", "paper": PAPER_TUNED}
 _EPOCHS = {"default": 8, "paper": 2}
 _INFERENCE_ROUNDS = 3
 
@@ -111,9 +112,7 @@ def measure(model: str, contestant: str, dataset: str, epochs: int, device: str)
     from jaxlink.training.batches import Batches
 
     runtime.tune_process()  # Its allocator settings serve PyTorch as much as JAX.
-    config = Config().updated(
-        PAPER_TUNED if model == "paper" else None, [f"training.epochs={epochs}", "training.optimiser=adamw"]
-    )
+    config = Config().updated(_CONFIGS[model], [f"training.epochs={epochs}", "lexicon.pieces=0", "data.validation=0.1"])
     stage, test = config.stages()["linking"], catalogue.load(dataset, "test")
     learned, held = preprocessing.split(catalogue.load(dataset, "train"), config.data.validation)
     params = Architecture.of(stage).initial_params(0)
@@ -224,11 +223,11 @@ def main(
     out: Path = Path("runs/compare"),
     default_epochs: Annotated[int, typer.Option(min=2)] = _EPOCHS["default"],
     paper_epochs: Annotated[int, typer.Option(min=2)] = _EPOCHS["paper"],
-    model: Annotated[list[str] | None, typer.Option(help="default or paper")] = None,
+    model: Annotated[list[str] | None, typer.Option(help=", ".join(_CONFIGS))] = None,
     contestant: Annotated[list[str] | None, typer.Option(help=", ".join(CONTESTANTS))] = None,
 ) -> None:
-    epochs = {"default": default_epochs, "paper": paper_epochs}
-    print(_table(run(out, dataset, {name: epochs[name] for name in model or epochs}, contestant or tuple(CONTESTANTS))))
+    epochs = {name: paper_epochs if name == "paper" else default_epochs for name in model or _EPOCHS}
+    print(_table(run(out, dataset, epochs, contestant or tuple(CONTESTANTS))))
 
 
 if __name__ == "__main__":

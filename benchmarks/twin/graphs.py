@@ -8,7 +8,7 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from jaxlink.training.losses import shares_parent
+from jaxlink.training.losses import shares_line, shares_parent
 from jaxlink.training.targets import Targets
 
 
@@ -37,6 +37,12 @@ class Gold(NamedTuple):
     linked: Tensor
     labels: Tensor
     shared: Tensor
+    known: Tensor
+    """1 for the nodes whose parents are known."""
+    roles: Tensor
+    in_line: Tensor
+    cells: Tensor
+    """1 for the edges between two cells of tables."""
 
 
 def _tensor(array: np.ndarray) -> Tensor:
@@ -65,8 +71,12 @@ def convert(padded: jraph.GraphsTuple) -> Graph:
 
 def gold(padded: jraph.GraphsTuple, graph: Graph, targets: Targets) -> Gold:
     linked = (_tensor(targets.parents)[graph.receivers] == graph.senders[:, None]).any(dim=1)
-    shared = _tensor(np.asarray(shares_parent(padded, targets))).flatten()[graph.slots]
-    return Gold(linked, _tensor(targets.labels[: len(graph.labels)]), shared)
+    shared, in_line, cells = (
+        _tensor(np.asarray(part, np.float32)).flatten(0, 1)[graph.slots]
+        for part in (shares_parent(padded, targets), *shares_line(padded, targets))
+    )
+    labels, known, roles = (_tensor(own[: len(graph.labels)]) for own in (targets.labels, targets.known, targets.roles))
+    return Gold(linked, labels, shared, known, roles, in_line, cells)
 
 
 def table(values: Tensor, graph: Graph, fill: float) -> Tensor:

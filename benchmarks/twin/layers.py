@@ -4,15 +4,26 @@ Parameters have jaxlink's names, so that converting weights is a matter of trans
 """
 
 import math
+from typing import NamedTuple
 
 import torch
 import torch.nn.functional as F
 from torch import Tensor, nn
 
 from benchmarks.twin.graphs import Graph, table
+from jaxlink.config import ModelConfig
 
 RULES = 3
 EXCLUDED = -1e9
+
+
+class Logits(NamedTuple):
+    links: Tensor
+    parent: Tensor | None
+    shared: Tensor | None
+    grid: Tensor | None
+    labels: Tensor | None = None
+    roles: Tensor | None = None
 
 
 def parameter(*shape: int) -> nn.Parameter:
@@ -47,7 +58,8 @@ class RuleBias(nn.Module):
         self.beta = parameter(1, rules)
 
     def forward(self, scores: Tensor, graph: Graph) -> Tensor:
-        return scores + F.pad(self.beta * graph.rules, (0, scores.shape[1] - self.beta.shape[1]))
+        biased = self.beta.shape[1]
+        return scores + F.pad(self.beta * graph.rules[:, :biased], (0, scores.shape[1] - biased))
 
 
 class Ends(nn.Module):
@@ -104,7 +116,7 @@ class EdgeAttention(nn.Module):
         self.norm, self.gathered = layer_norm(width), layer_norm(edge_width)
         self.ends = Ends(width, edge_width, tuned)
         self.own, self.edge = nn.Linear(edge_width, edge_width, bias=False), nn.Linear(edge_width, edge_width)
-        self.scores, self.rules = nn.Linear(edge_width, 2 * self.HEADS), RuleBias(rules)
+        self.scores, self.rules = nn.Linear(edge_width, 2 * self.HEADS), RuleBias(min(rules, self.HEADS))
         self.mix, self.node = nn.Linear(width + 2 * edge_width, 2 * width), nn.Linear(2 * width, width)
         self.dropout = nn.Dropout(dropout)
 
@@ -136,22 +148,26 @@ class SiblingAttention(nn.Module):
 
 
 class LinkHead(nn.Module):
-    """Eq. 14: a logit for each edge and, with `softmax`, a `[nodes, k + 1]` table of competing ones."""
+    """Eq. 14: a logit for each edge and, with a softmax, a `[nodes, k + 1]` table of competing ones."""
 
-    def __init__(self, features: int, edge_features: int, width: int, softmax: bool, shared: bool, tuned: bool) -> None:
+    def __init__(self, features: int, edge_features: int, width: int, config: ModelConfig, tuned: bool) -> None:
         super().__init__()
+        self.softmax, default = config.links == "softmax", config.kind == "default"
+        self.shared, self.grid = default and config.inherit, default and config.roles
+        outputs = 1 + self.softmax + 2 * self.grid + self.shared
         self.ends = Ends(features, width, tuned)
         self.own = parameter(edge_features, width) if edge_features else None
-        self.out, self.bias = parameter(width, 1 + softmax + shared), parameter(1, 1 + softmax + shared)
-        self.shared = shared
-        self.orphan = nn.Linear(features, 1) if softmax else None
+        self.out, self.bias = parameter(width, outputs), parameter(1, outputs)
+        self.orphan = nn.Linear(features, 1) if self.softmax else None
 
-    def forward(self, nodes: Tensor, edges: Tensor, graph: Graph) -> tuple[Tensor, Tensor | None, Tensor | None]:
+    def forward(self, nodes: Tensor, edges: Tensor, graph: Graph) -> Logits:
         hidden = self.ends(nodes, graph)
         if self.own is not None:
             hidden = torch.addmm(hidden, edges, self.own)
         scores = torch.addmm(self.bias, F.relu(hidden), self.out)
         shared = scores[:, -1] - 3 if self.shared else None
+        grid = scores[:, 1 + self.softmax : 3 + self.softmax] if self.grid else None
         if self.orphan is None:
-            return scores[:, 0], None, shared
-        return scores[:, 0] - 3, torch.cat([table(scores[:, 1], graph, EXCLUDED), self.orphan(nodes)], dim=1), shared
+            return Logits(scores[:, 0], None, shared, grid)
+        competing = torch.cat([table(scores[:, 1], graph, EXCLUDED), self.orphan(nodes)], dim=1)
+        return Logits(scores[:, 0] - 3, competing, shared, grid)

@@ -1,7 +1,5 @@
 """The two models, and their weights to and from jaxlink."""
 
-from typing import NamedTuple
-
 import numpy as np
 import torch
 import torch.nn.functional as F
@@ -9,28 +7,17 @@ from torch import Tensor, nn
 
 from benchmarks.twin import layers
 from benchmarks.twin.graphs import Graph
+from benchmarks.twin.layers import Logits
 from jaxlink.config import Stage
 from jaxlink.document.form import LABELS
 from jaxlink.graph import rules
 from jaxlink.graph.characters import KIND_OF, KINDS, VOCABULARY
 from jaxlink.models import checkpoint, default, paper
-
-_GEOMETRY = 30
-
-
-class Logits(NamedTuple):
-    links: Tensor
-    parent: Tensor | None
-    shared: Tensor | None
-    labels: Tensor | None = None
+from jaxlink.models.logits import ROLES
 
 
 def _rules(stage: Stage) -> int:
     return len(rules.chosen(stage.graph, {}))
-
-
-def _edge_features(stage: Stage) -> int:
-    return _rules(stage) + (_GEOMETRY if stage.graph.geometry else 0)
 
 
 def _lengths(graph: Graph) -> Tensor:
@@ -38,7 +25,7 @@ def _lengths(graph: Graph) -> Tensor:
 
 
 class PaperModel(nn.Module):
-    def __init__(self, stage: Stage, tuned: bool) -> None:
+    def __init__(self, stage: Stage, tuned: bool, params: checkpoint.Weights) -> None:
         super().__init__()
         config = self.config = stage.model
         self.tuned = tuned
@@ -47,8 +34,8 @@ class PaperModel(nn.Module):
         for layer in range(config.layers):
             last, page_wide = layer == config.layers - 1, config.attention_sum == "page"
             self.add_module(f"layer_{layer}", layers.GraphAttention(config.width, last, page_wide, tuned))
-        seen = _edge_features(stage) * config.scorer_sees_edges
-        self.links = layers.LinkHead(config.width, seen, config.width, config.links == "softmax", False, tuned)
+        seen = len(params["links"].get("own", ()))
+        self.links = layers.LinkHead(config.width, seen, config.width, config, tuned)
 
     def forward(self, graph: Graph) -> Logits:
         table = self.characters["table"]
@@ -61,11 +48,11 @@ class PaperModel(nn.Module):
         for layer in range(self.config.layers):
             enhanced = getattr(self, f"layer_{layer}")(F.dropout(nodes, self.config.dropout, self.training), graph)
             nodes = nodes + enhanced if self.config.residual else enhanced
-        return Logits(*self.links(nodes, torch.cat([graph.rules, graph.geometry], dim=1), graph))
+        return self.links(nodes, torch.cat([graph.rules, graph.geometry], dim=1), graph)
 
 
 class DefaultModel(nn.Module):
-    def __init__(self, stage: Stage, tuned: bool, inputs: int) -> None:
+    def __init__(self, stage: Stage, tuned: bool, params: checkpoint.Weights) -> None:
         super().__init__()
         config = self.config = stage.model
         letters, width, edge_width = config.character_width, config.width, config.edge_width
@@ -73,8 +60,8 @@ class DefaultModel(nn.Module):
         self.characters = nn.ParameterDict(tables)
         self.register_buffer("kind_of", torch.tensor(KIND_OF), persistent=False)
         self.text = nn.ModuleDict({"filters": nn.Linear(3 * letters, config.filters, bias=False)})
-        self.nodes = nn.Linear(inputs, width)
-        self.edges = nn.Linear(_edge_features(stage), edge_width)
+        self.nodes = nn.Linear(len(params["nodes"]["kernel"]), width)
+        self.edges = nn.Linear(len(params["edges"]["kernel"]), edge_width)
         self.siblings = stage.graph.siblings
         for layer in range(config.layers):
             self.add_module(
@@ -83,7 +70,8 @@ class DefaultModel(nn.Module):
             if layer and self.siblings:
                 self.add_module(f"siblings_{layer}", layers.SiblingAttention(edge_width))
         self.norm, self.labels = layers.layer_norm(width), nn.Linear(width, len(LABELS))
-        self.links = layers.LinkHead(width, edge_width, edge_width, config.links == "softmax", config.inherit, tuned)
+        self.links = layers.LinkHead(width, edge_width, edge_width, config, tuned)
+        self.roles = nn.Linear(width, ROLES) if config.roles else None
 
     def forward(self, graph: Graph) -> Logits:
         table = self.characters["table"] + self.characters["kinds"].index_select(0, self.kind_of)
@@ -104,15 +92,15 @@ class DefaultModel(nn.Module):
             if layer and self.siblings:
                 edges = getattr(self, f"siblings_{layer}")(edges, graph)
         nodes = self.norm(nodes)
-        return Logits(*self.links(nodes, edges, graph), self.labels(nodes))
+        links, parent, shared, grid, _, _ = self.links(nodes, edges, graph)
+        return Logits(links, parent, shared, grid, self.labels(nodes), self.roles(nodes) if self.roles else None)
 
 
 def from_jax(params: checkpoint.Weights, stage: Stage, tuned: bool = True) -> nn.Module:
     """The twin of a stage, with jaxlink's weights."""
     if stage.graph.scored != "all":
         raise ValueError("the twin scores every edge that carries messages")
-    is_paper = stage.model.kind == "paper"
-    model = PaperModel(stage, tuned) if is_paper else DefaultModel(stage, tuned, len(params["nodes"]["kernel"]))
+    model = (PaperModel if stage.model.kind == "paper" else DefaultModel)(stage, tuned, params)
     state = {}
     for path, value in checkpoint.flatten(params).items():
         *modules, name = path.split("/")

@@ -1,19 +1,44 @@
-"""Clusters of nodes, from votes on some of their pairs."""
+"""Clusters of nodes, from votes on some of their pairs. Each node is given the index of one node of its cluster."""
 
+from collections import defaultdict
 from heapq import heapify, heappop, heappush
 
 import numpy as np
 from jaxtyping import Float, Int
 
+Ends = Int[np.ndarray, "edges 2"]
 
-def average_linkage(
-    count: int, ends: Int[np.ndarray, "edges 2"], votes: Float[np.ndarray, "edges"]
-) -> Int[np.ndarray, "nodes"]:
+
+def components(count: int, ends: Ends) -> Int[np.ndarray, "nodes"]:
+    """The nodes that edges connect. Each round hangs every tree under the least one beside it, and flattens it."""
+    roots = np.arange(count)
+    while len(ends := ends[ends[:, 0] != ends[:, 1]]):
+        np.minimum.at(roots, ends.max(axis=1), ends.min(axis=1))
+        while ((higher := roots[roots]) != roots).any():
+            roots = higher
+        ends = roots[ends]
+    return roots
+
+
+def average_linkage(count: int, ends: Ends, votes: Float[np.ndarray, "edges"]) -> Int[np.ndarray, "nodes"]:
     """Join the two clusters whose edges have the best mean vote, for as long as that is positive.
 
-    Each node is given the index of one node of its cluster.
+    Only what positive votes connect can be joined, and all of it is if no vote within it disagrees.
     """
-    edges: list[dict[int, tuple[float, int]]] = [{} for _ in range(count)]
+    clusters = components(count, ends[votes > 0])
+    owners, others = clusters[ends.T]
+    disputed = np.bincount(owners[(owners == others) & (votes <= 0)], minlength=count) > 0
+    if disputed.any():
+        within = (owners == others) & disputed[owners]
+        clusters = np.where(disputed[clusters], np.arange(count), clusters)
+        for kept, gone in reversed(_joins(ends[within], votes[within])):
+            clusters[gone] = clusters[kept]
+    return clusters
+
+
+def _joins(ends: Ends, votes: Float[np.ndarray, "edges"]) -> list[tuple[int, int]]:
+    """In their order, each as the node that stands for the new cluster and the one that no longer does."""
+    edges: dict[int, dict[int, tuple[float, int]]] = defaultdict(dict)
 
     def add(a: int, b: int, vote: float, number: int) -> tuple[float, int, int]:
         before = edges[a].get(b, (0.0, 0))
@@ -22,7 +47,7 @@ def average_linkage(
 
     for (a, b), vote in zip(ends.tolist(), votes.tolist(), strict=True):
         add(a, b, vote, 1)
-    queue = [(-vote / n, a, b) for a in range(count) for b, (vote, n) in edges[a].items() if a < b and vote > 0]
+    queue = [(-vote / n, a, b) for a, own in edges.items() for b, (vote, n) in own.items() if a < b and vote > 0]
     heapify(queue)
     joins = []
     while queue:
@@ -35,7 +60,4 @@ def average_linkage(
                     heappush(queue, entry)
             edges[gone] = {}
             joins.append((kept, gone))
-    clusters = np.arange(count)
-    for kept, gone in reversed(joins):
-        clusters[gone] = clusters[kept]
-    return clusters
+    return joins

@@ -9,6 +9,7 @@ from jaxtyping import Float, Int
 
 from jaxlink.document.geometry import Boxes
 from jaxlink.graph.rectangles import Rectangles, stands_above
+from jaxlink.inference.clustering import components
 
 _RULED_OUT = 0.1
 
@@ -91,7 +92,7 @@ def groups(scores: Scores) -> tuple[Int[np.ndarray, "nodes"], Float[np.ndarray, 
     nodes = np.arange(len(scores.parents))
     follows = scores.best.sum(axis=1)
     joined = follows > 0.5
-    group = _components(np.where(joined, scores.parents[nodes, scores.best.argmax(axis=1)], nodes))
+    group = components(len(nodes), np.column_stack([nodes, scores.parents[nodes, scores.best.argmax(axis=1)]])[joined])
     # A group is right if its tokens follow one another, its first follows nothing, and no other token follows it.
     inside = group[scores.parents] == group[:, None]
     own = np.where(joined, scores.best.sum(axis=1, where=inside), 1 - follows)
@@ -99,11 +100,3 @@ def groups(scores: Scores) -> tuple[Int[np.ndarray, "nodes"], Float[np.ndarray, 
     np.multiply.at(confidence, group, own)
     np.multiply.at(confidence, group[scores.parents], np.where(inside, 1, 1 - scores.best))
     return group, confidence[group].clip(0, 1)
-
-
-def _components(previous: Int[np.ndarray, "nodes"]) -> Int[np.ndarray, "nodes"]:
-    """Name each node by the least node of the root or ring that its chain ends in, by pointer doubling."""
-    least = np.arange(len(previous))
-    for _ in range(len(previous).bit_length()):
-        least, previous = np.minimum(least, least[previous]), previous[previous]
-    return least[previous]

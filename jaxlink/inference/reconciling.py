@@ -6,12 +6,12 @@ from jaxtyping import Bool, Int
 from jaxlink.document.geometry import Boxes
 from jaxlink.inference import tables
 from jaxlink.inference.decoding import Links, Scores
-from jaxlink.inference.tables import Grid
+from jaxlink.inference.tables import Placement
 
 Values = Bool[np.ndarray, "nodes"]
 
 
-def reconcile(scores: Scores, boxes: Boxes, links: Links, values: Values) -> tuple[list[Grid], Links]:
+def reconcile(scores: Scores, boxes: Boxes, links: Links, values: Values) -> tuple[list[Placement], Links]:
     """A value in a table has keys only in its own row and column, among them the column's header.
 
     Links are more often right than places, so a value whose keys all lie elsewhere leaves the table.
@@ -25,26 +25,26 @@ def reconcile(scores: Scores, boxes: Boxes, links: Links, values: Values) -> tup
     return grids, links
 
 
-def _ends(grid: Grid, links: Links, values: Values) -> tuple[Int[np.ndarray, "links"], Int[np.ndarray, "links"]]:
+def _ends(grid: Placement, links: Links, values: Values) -> tuple[Int[np.ndarray, "links"], Int[np.ndarray, "links"]]:
     """Each link's parent and child as indices of the table's cells, or -1."""
     cells = np.full(len(values), -1)
     cells[grid.nodes] = np.arange(len(grid.nodes))
     return cells[links.parents], cells[links.children]
 
 
-def _astray(grid: Grid, links: Links, values: Values) -> Bool[np.ndarray, "links"]:
+def _astray(grid: Placement, links: Links, values: Values) -> Bool[np.ndarray, "links"]:
     """The links to a value in the table from outside its row and its column."""
     parents, children = _ends(grid, links, values)
     in_line = ((grid.starts[parents] < grid.ends[children]) & (grid.starts[children] < grid.ends[parents])).any(axis=1)
     return values[links.children] & (children >= 0) & ~(in_line & (parents >= 0))
 
 
-def _claimed(grid: Grid, links: Links, values: Values) -> Int[np.ndarray, "claimed"]:
+def _claimed(grid: Placement, links: Links, values: Values) -> Int[np.ndarray, "claimed"]:
     astray = _astray(grid, links, values)
     return np.setdiff1d(links.children[astray], links.children[~astray])
 
 
-def _completed(grid: Grid, links: Links, values: Values) -> Links:
+def _completed(grid: Placement, links: Links, values: Values) -> Links:
     """With a link from the lowest header of its column to each value that has none from a header."""
     headers = np.full(grid.ends[:, 1].max(), -1)
     for header in sorted(np.flatnonzero(grid.heads), key=lambda header: grid.starts[header, 0]):

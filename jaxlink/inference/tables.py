@@ -8,7 +8,7 @@ from jaxtyping import Bool, Float, Int
 
 from jaxlink.document.form import Cell, Id, Table
 from jaxlink.document.geometry import Boxes
-from jaxlink.inference.clustering import average_linkage
+from jaxlink.inference.clustering import average_linkage, components
 from jaxlink.inference.decoding import Scores
 from jaxlink.models.logits import CELL, COLUMN_HEADER
 
@@ -16,7 +16,7 @@ _SUREST = 1e-3
 _FEWEST_CELLS = 3
 
 
-class Grid(NamedTuple):
+class Placement(NamedTuple):
     """One table, as the places of some of the page's nodes."""
 
     nodes: Int[np.ndarray, "cells"]
@@ -49,7 +49,7 @@ class _Votes(NamedTuple):
         return _Votes(np.searchsorted(nodes, self.ends[inside]), self.odds[inside])
 
 
-def find(scores: Scores, boxes: Boxes, barred: Sequence[int] = ()) -> list[Grid]:
+def find(scores: Scores, boxes: Boxes, barred: Sequence[int] = ()) -> list[Placement]:
     """Cells are clustered into rows and into columns, and the rows that have columns in common make a table."""
     is_cell = scores.roles[:, CELL] > 0.5
     is_cell[list(barred)] = False
@@ -88,7 +88,7 @@ def _tables(
 ) -> Iterator[Int[np.ndarray, "_"]]:
     """The nodes of each table. A row of several headers beneath other rows starts a new one."""
     count = len(lines)
-    connected = average_linkage(2 * count, lines[cells] + (0, count), np.ones(len(cells)))[lines[cells, 0]]
+    connected = components(2 * count, lines[cells] + (0, count))[lines[cells, 0]]
     for own in (cells[connected == name] for name in np.unique(connected)):
         rows = _numbered(lines[own, 0], centres[own, 0])
         is_head = _means(rows, heads[own]) > 0.5
@@ -105,7 +105,7 @@ def _grid(
     centres: Float[np.ndarray, "cells 2"],
     roles: Float[np.ndarray, "cells roles"],
     votes: _Votes,
-) -> Grid:
+) -> Placement:
     places = np.column_stack([_numbered(lines[:, axis], centres[:, axis]) for axis in range(2)])
     header_rows = int(_means(places[:, 0], roles[:, COLUMN_HEADER]).round().cumprod().sum())
     columns = _span(places[:, 1], votes.ends, votes.odds[:, 1])
@@ -114,7 +114,7 @@ def _grid(
     shared = (starts[a] < ends[b]) & (starts[b] < ends[a])
     agreement = np.ones(len(nodes))
     np.minimum.at(agreement, a, (1 / (1 + np.exp(np.where(shared, -votes.odds, votes.odds)))).prod(axis=1))
-    return Grid(nodes, starts, ends, header_rows, roles[:, CELL] * np.sqrt(agreement))
+    return Placement(nodes, starts, ends, header_rows, roles[:, CELL] * np.sqrt(agreement))
 
 
 def _span(

@@ -1,5 +1,6 @@
 """The jitted training step, the same on every device."""
 
+from collections.abc import Sequence
 from functools import partial
 from typing import Any, NamedTuple
 
@@ -44,10 +45,13 @@ def optimiser(config: TrainingConfig, rate: float | jax.Array) -> optax.Gradient
     )
 
 
-def _orthogonalised(path: tuple[Any, ...], weights: jax.Array) -> optax.contrib.MuonDimensionNumbers | None:
+def is_hidden_matrix(name: str, shape: Sequence[int]) -> bool:
     """Muon is for the matrices between hidden layers, not for embeddings or the narrow ones that give scores."""
-    hidden = path[-1].key in ("kernel", "own") and weights.ndim == 2 and min(weights.shape) >= 16
-    return optax.contrib.MuonDimensionNumbers() if hidden else None
+    return name in ("kernel", "own") and len(shape) == 2 and min(shape) >= 16
+
+
+def _orthogonalised(path: tuple[Any, ...], weights: jax.Array) -> optax.contrib.MuonDimensionNumbers | None:
+    return optax.contrib.MuonDimensionNumbers() if is_hidden_matrix(path[-1].key, weights.shape) else None
 
 
 @partial(jax.jit, static_argnames="config")

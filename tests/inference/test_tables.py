@@ -77,3 +77,19 @@ def test_one_vote_does_not_join_two_clusters_against_the_others():
     ends, votes = np.array([(0, 1), (2, 3), (1, 2), (0, 2), (0, 3)]), np.array([5.0, 5, 4, -3, -3])
     clusters = average_linkage(5, ends, votes)
     assert clusters[0] == clusters[1] != clusters[2] == clusters[3] and clusters[4] == 4
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_clusters_are_those_of_joining_the_best_two_again_and_again(seed):
+    random = np.random.default_rng(seed)
+    ends = np.array([pair for pair in random.integers(25, size=(60, 2)) if pair[0] != pair[1]])
+    votes, expected = random.normal(random.uniform(-1, 1), 1, len(ends)), np.arange(25)
+    while True:
+        pairs = np.sort(expected[ends])
+        means = {(a, b): votes[(pairs == (a, b)).all(axis=1)].mean() for a, b in pairs.tolist() if a != b}
+        if max(means.values(), default=0) <= 0:
+            break
+        kept, gone = max(means, key=means.get)
+        expected[expected == gone] = kept
+    clusters = average_linkage(25, ends, votes)
+    assert ((clusters[:, None] == clusters) == (expected[:, None] == expected)).all()

@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 
 from jaxlink import Config, models
+from jaxlink.config import GRAPHICS_RULES, PAPER_RULES
 from jaxlink.inference import network
 from jaxlink.models import checkpoint
 from jaxlink.models.architecture import Architecture
@@ -20,7 +21,14 @@ pytestmark = pytest.mark.slow
 
 CONFIGS = {
     "default": (TINY, ["model.layers=2"]),
-    "default, with inheritance": (TINY, ["model.inherit=true"]),
+    "default, with all that the bundled models have": (
+        TINY,
+        [
+            *(f"{name}=true" for name in ("model.inherit", "model.roles", "graph.graphics", "graph.surroundings")),
+            f"graph.rules={[*PAPER_RULES, *GRAPHICS_RULES]}",
+            "training.optimiser=muon",
+        ],
+    ),
     "paper": (PAPER, SMALL_PAPER),
     "paper, other readings": (
         PAPER,
@@ -39,7 +47,7 @@ CONFIGS = {
 def case(request, forms):
     file, settings = CONFIGS[request.param]
     config = Config().updated(file, [*settings, "model.dropout=0"])
-    page = next(form for form in forms if 40 < len(form.entities) < 100)
+    page = next(form for form in forms if 40 < len(form.entities) < 100 and form.tables and form.graphics)
     graph, targets = graph_and_targets([page, SMALL], config)
     # Hide the second page's labels, so that the label head has a loss.
     graph = graph._replace(nodes=graph.nodes._replace(labels=graph.nodes.labels.at[len(page.entities) :].set(4)))
@@ -74,9 +82,7 @@ def test_logits_loss_and_gradients_agree(case, tuned):
     ours, theirs = jax.jit(models.build(config.model).apply)({"params": params}, graph), twin(converted)
     assert_close(ours.links.ravel()[graph.edges.real], theirs.links.detach())
     for mine, other in zip(
-        jax.jit(network.probabilities, static_argnums=2)(params, graph, Architecture.of(config))[
-            :5
-        ],  # The twin finds no tables.
+        jax.jit(network.probabilities, static_argnums=2)(params, graph, Architecture.of(config)),
         training.probabilities(theirs, converted),
         strict=True,
     ):
