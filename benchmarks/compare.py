@@ -29,7 +29,8 @@ CONTESTANTS = {
 }
 _CONFIGS = {"default": None, "open": CONFIGS / "open.toml", "paper": PAPER_TUNED}
 _EPOCHS = {"default": 8, "paper": 2}
-_INFERENCE_ROUNDS = 3
+_TASKS = ("training", "inference")
+_INFERENCE_ROUNDS = 7
 
 
 class Jax:
@@ -62,6 +63,17 @@ class Jax:
 
     def weights(self) -> Any:
         return self.state.weights
+
+    def matrix_rate(self, batches: list[Any]) -> float:
+        """The seconds that inference would take if all its arithmetic ran as fast as one large matrix product."""
+        import jax
+
+        from jaxlink.inference.network import probabilities
+
+        run, square = jax.jit(probabilities, static_argnames="architecture"), jax.numpy.ones((2048, 2048))
+        work = sum(run.lower(self.state.params, g, self.architecture).cost_analysis()["flops"] for g, _ in batches)
+        fastest = min(seconds(lambda: (square @ square).block_until_ready()) for _ in range(5))
+        return work / (2 * len(square) ** 3) * fastest
 
 
 class Torch:
@@ -150,6 +162,9 @@ def measure(model: str, contestant: str, dataset: str, epochs: int, device: str)
         "f1": scoring.evaluate(linker, test, "labels").f1,
         "training": len(learned) / steady[0],
         "inference": len(test) / steady[1],
+        "training_range": [len(learned) / extreme(training[1:]) for extreme in (max, min)],
+        "inference_range": [len(test) / extreme(inference[1:]) for extreme in (max, min)],
+        "matrix_rate": runner.matrix_rate(batches) / steady[1] if isinstance(runner, Jax) else None,
         "compile": max(training[0] + inference[0] - sum(steady), 0),
         "memory": memory,
     }
@@ -169,7 +184,7 @@ def ratios(results: list[dict[str, Any]]) -> dict[str, dict[str, float]]:
     found = {}
     for ours in (result for result in results if result["contestant"] == "jax"):
         if tuned := [r for r in results if r["model"] == ours["model"] and r["contestant"] in ("eager", "compiled")]:
-            found[ours["model"]] = {key: ours[key] / max(r[key] for r in tuned) for key in ("training", "inference")}
+            found[ours["model"]] = {key: ours[key] / max(r[key] for r in tuned) for key in _TASKS}
     return found
 
 
@@ -179,7 +194,8 @@ def _table(results: list[dict[str, Any]]) -> str:
     for model in dict.fromkeys(result["model"] for result in results):
         own = {result["contestant"]: result for result in results if result["model"] == model}
         for name, result in own.items():
-            figures = [f"{result[key]:.1f}" for key in ("f1", "training", "inference", "compile")]
+            speeds = ("{:.0f} ({:.0f} to {:.0f})".format(result[key], *result[f"{key}_range"]) for key in _TASKS)
+            figures = [f"{result['f1']:.1f}", *speeds, f"{result['compile']:.1f}"]
             rows.append((model, CONTESTANTS[name], *figures, f"{result['memory']:.0f}"))
         if found := ratios(results).get(model):
             rows.append((model, "**JAX / best tuned**", "", *(f"**{ratio:.2f}x**" for ratio in found.values()), "", ""))
@@ -194,7 +210,7 @@ def _chart(results: list[dict[str, Any]], path: Path) -> None:
     for model, row in zip(models, figure.subplots(len(models), 2, squeeze=False, sharey=True), strict=True):
         own = [result for result in results if result["model"] == model][::-1]
         colours = ["tab:blue" if result["contestant"] == "jax" else "tab:orange" for result in own]
-        for key, axes in zip(("training", "inference"), row, strict=True):
+        for key, axes in zip(_TASKS, row, strict=True):
             bars = axes.barh([CONTESTANTS[r["contestant"]] for r in own], [r[key] for r in own], color=colours)
             axes.bar_label(bars, fmt="%.0f", padding=3)
             axes.set_title(f"{model} model: {key}, pages/s")

@@ -1,7 +1,7 @@
 """Every interface against its yardstick, in one run: `python -m benchmarks.speed [PART]...`. Run it on a quiet machine.
 
-It needs PyTorch and transformers for the layout transformer, and the `ocr` extra. Its pages are FUNSD's test split and
-generated ones, to neither of which the code was tuned.
+It needs PyTorch and transformers for the layout transformer, pdfplumber, and the `ocr` extra. Its pages are FUNSD's
+test split, generated ones, and the first PDFs in `$JAXLINK_DATA/deepform`.
 """
 
 import os
@@ -11,7 +11,7 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from functools import cache, partial
 from pathlib import Path
 from typing import Annotated, NamedTuple
@@ -23,6 +23,7 @@ from benchmarks import family
 from benchmarks.runs import markdown
 from jaxlink import Entity, Form
 from jaxlink.datasets import catalogue
+from jaxlink.io.formats.table import WRITERS
 from jaxlink.system.cores import cores
 
 _JAXLINK = "from jaxlink.cli.app import main; main()"
@@ -35,17 +36,23 @@ with torch.inference_mode():
 """
 _RAPIDOCR = """
 import sys, rapidocr
-options = {"Global.use_cls": False, "EngineConfig.onnxruntime.intra_op_num_threads": int(sys.argv[1])}
-engine = rapidocr.RapidOCR(params=options)
-for file in sys.argv[2:]:
+engine = rapidocr.RapidOCR(params={"EngineConfig.onnxruntime.intra_op_num_threads": 1})
+for file in sys.argv[1:]:
     engine(file)
+"""
+_PDFPLUMBER = """
+import sys, pdfplumber
+for file in sys.argv[1:]:
+    with pdfplumber.open(file) as pdf:
+        for page in pdf.pages:
+            page.extract_words(), page.extract_tables()
 """
 _WATCH = """
 import resource, subprocess, sys
 subprocess.run([sys.executable, "-c", *sys.argv[1:]], check=True, capture_output=True)
 print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
 """
-_SCANS = 24
+_SCANS, _PDFS = 50, 60
 Row = tuple[str, str, str]
 """What is timed, its time, and its ratio to a yardstick."""
 
@@ -137,17 +144,32 @@ def _typeset(form: Form, path: Path) -> None:
         figure.savefig(path)
 
 
-def scans() -> Iterator[Row]:
+def _folder(files: Sequence[object], name: str, peer: str, kind: str, *more: Sequence[str]) -> Iterator[Row]:
+    """`predict` and further commands on a folder, against a peer that has a process for each core."""
     with tempfile.TemporaryDirectory() as folder:
-        files = [shutil.copy(str(form.image), folder) for form in _funsd()[:_SCANS]]
-        threads = _python((_RAPIDOCR, cores(), *files))
-        processes = _python(*((_RAPIDOCR, 1, *files[core :: cores()]) for core in range(cores())))
-        ours, best = _python((_JAXLINK, "predict", folder)), min(threads, processes)
-    yield f"RapidOCR alone on {_SCANS} scans, a thread a core", _ms(threads), ""
-    yield "the same, a process a core", _ms(processes), ""
-    yield "`jaxlink predict` on that folder", _ms(ours), f"{ours / best:.2f}x the better"
-    words = _a_page_in_a_batch("words")
-    yield "from words, a page in a batch", _ms(words), f"{words * _SCANS / best:.3f}x its OCR"
+        copies = sorted((shutil.copy(str(file), folder) for file in files), key=os.path.getsize)
+        theirs = _python(*((peer, *copies[core :: cores()]) for core in range(cores())))
+        yield f"{name} on {len(copies)} {kind}, with a process for each core", _ms(theirs), ""
+        for command in (("predict",), *more):
+            ours = _seconds(partial(_python, (_JAXLINK, *command, folder)), 1)
+            yield f"`jaxlink {' '.join(command)}` on those", _ms(ours), f"{theirs / ours:.2f}x as fast"
+
+
+def scans() -> Iterator[Row]:
+    return _folder([form.image for form in _funsd()[:_SCANS]], "RapidOCR alone", _RAPIDOCR, "scans")
+
+
+def pdfs() -> Iterator[Row]:
+    files = sorted(Path(os.environ["JAXLINK_DATA"], "deepform").rglob("*.pdf"))[:_PDFS]
+    return _folder(files, "pdfplumber's words and tables", _PDFPLUMBER, "PDFs", ("extract", "--schema", "invoice"))
+
+
+def json_files() -> Iterator[Row]:
+    done, predicting = jaxlink.Linker.load().predict(_funsd(), "entities"), _a_page_in_a_batch("entities")
+    reading = _seconds(lambda: [jaxlink.read(form.source) for form in done]) / len(done)
+    writing = _seconds(lambda: list(map(WRITERS["json"].render, done))) / len(done)
+    ratio = f"{(reading + writing) / predicting:.2f}x the time of predicting it in a batch"
+    yield "reading a page's JSON, and writing its result", f"{_ms(reading)} and {_ms(writing)}", ratio
 
 
 def _grid(entities: int) -> Form:
@@ -205,15 +227,7 @@ def training() -> Iterator[Row]:
             yield f"{name}, nothing compiled yet", f"{usage.seconds:.0f} s, {usage.megabytes:.0f} MB", ""
 
 
-def twin() -> Iterator[Row]:
-    from benchmarks import compare
-
-    for model, ratios in compare.ratios(compare.run(Path("runs/compare"))).items():
-        for task, ratio in ratios.items():
-            yield f"the {model} model, {task}", "", f"{ratio:.2f}x the tuned twin's speed"
-
-
-PARTS = {part.__name__: part for part in (library, start_up, scans, large_page, many_pages, training, twin)}
+PARTS = {part.__name__: part for part in (library, json_files, start_up, scans, pdfs, large_page, many_pages, training)}
 
 
 def main(parts: Annotated[list[str] | None, typer.Argument(help=", ".join(PARTS))] = None) -> None:

@@ -239,7 +239,8 @@ class Form:
         if level is not None and level not in LEVELS:
             raise JaxlinkError(f"given must be one of {', '.join(LEVELS)}, not {level!r}")
         if level in ("words", "scan"):
-            return replace(self, entities=(), links=(), tables=None, words=self.fixed_words() + self.words)
+            words = self.fixed_words() + self.words
+            return replace(self, entities=(), links=(), tables=None, partial=False, words=words)
         if level is not None and self.words and not self.entities:
             raise JaxlinkError(f"{self.title}: has words but no entities, so {level} cannot be given")
         if level == "labels" and self.entities and not any(entity.label in LABELS for entity in self.entities):
@@ -252,7 +253,7 @@ class Form:
             else Entity(e.id, e.text, e.box, None if hidden else e.label, e.words)
             for e in self.entities
         )
-        return replace(self, links=(), tables=None, entities=tuple(entities))
+        return replace(self, links=(), tables=None, partial=False, entities=tuple(entities))
 
 
 def check_size(words: int) -> None:

@@ -84,7 +84,10 @@ def richest_level(forms: Sequence[Form]) -> Given:
 
 def outcomes(gold: Sequence[Form], predicted: Sequence[Form], given: Given) -> list[metrics.Outcome]:
     """Each page's result on the headline measure."""
-    predicted = list(map(_judged, gold, predicted))
+    return _matched(gold, list(map(_judged, gold, predicted)), given)
+
+
+def _matched(gold: Sequence[Form], predicted: Sequence[Form], given: Given) -> list[metrics.Outcome]:
     if given in ("words", "scan"):
         return list(map(metrics.match_pairs, gold, predicted))
     return [metrics.match_links(*page, "all") for page in zip(gold, predicted, strict=True)]
@@ -111,7 +114,7 @@ def score(gold: Sequence[Form], predicted: Sequence[Form], given: Given) -> Repo
     by_text = given in ("words", "scan")
     pages = predicted if by_text else [_in_gold_ids(*page) for page in zip(gold, predicted, strict=True)]
     pages = list(map(_judged, gold, pages))
-    headline = outcomes(gold, pages, given)
+    headline = _matched(gold, pages, given)
     results = list(map(PageResult, gold, pages, headline))
     if by_text:
         return Report(given, len(gold), {"pairs": metrics.summarise(headline)}, results=results)
