@@ -12,8 +12,8 @@ from benchmarks.twin.layers import Logits
 from benchmarks.twin.muon import Muon
 from jaxlink.config import TrainingConfig
 from jaxlink.graph.nodes import UNKNOWN
-from jaxlink.models.logits import ROLES
-from jaxlink.training.losses import GRID_WEIGHT, LABEL_SMOOTHING, LABEL_WEIGHT, ROLE_WEIGHT, SHARED_WEIGHT
+from jaxlink.models.logits import LABEL_SMOOTHING, ROLES
+from jaxlink.training.losses import GRID_WEIGHT, LABEL_WEIGHT, ROLE_WEIGHT, SHARED_WEIGHT
 from jaxlink.training.step import MOMENTS, is_hidden_matrix
 
 

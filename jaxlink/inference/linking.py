@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
+from jaxtyping import Float
 
 from jaxlink.document.form import LABELS, Entity, Form, Link
 from jaxlink.document.ticks import is_tick_box
@@ -11,7 +12,9 @@ from jaxlink.graph.nodes import LABEL_INDEX, UNKNOWN, Page, encode_entities
 from jaxlink.inference import agreement, decoding
 from jaxlink.inference.network import Network
 from jaxlink.inference.reconciling import reconcile
-from jaxlink.models.logits import ISSUER
+from jaxlink.models.logits import ISSUER, LABEL_SMOOTHING
+
+_SUREST_LABEL = 1 - LABEL_SMOOTHING * (1 - 1 / len(LABELS))
 
 
 def link_entities(pages: Sequence[Form], network: Network, threshold: float) -> list[Form]:
@@ -28,15 +31,16 @@ def _decoded(page: Form, arrays: Page, order: list[int], scores: decoding.Scores
     grids, proposed = reconcile(scores, arrays.boxes, proposed, chances.argmax(axis=1) == LABEL_INDEX["answer"])
     labels, links = agreement.decide(chances, arrays.labels != UNKNOWN, proposed)
     issuers = scores.roles[:, ISSUER].astype(float).round(2).tolist()
-    decided = zip(nodes, labels.tolist(), chances[np.arange(len(nodes)), labels].tolist(), issuers, strict=True)
+    sure = np.minimum(chances[np.arange(len(nodes)), labels] / _SUREST_LABEL, 1) * [entity.score for entity in nodes]
+    decided = zip(nodes, labels.tolist(), sure.tolist(), issuers, strict=True)
     labelled = {
-        e.id: Entity(e.id, e.text, e.box, LABELS[label], e.words, e.score * chance, issuer)
-        for e, label, chance, issuer in decided
+        e.id: Entity(e.id, e.text, e.box, LABELS[label], e.words, score, issuer)
+        for e, label, score, issuer in decided
         if issuer or e.label not in LABELS
     }
     entities = tuple(labelled.get(entity.id, entity) for entity in page.entities)
     found = tuple(grid.table([entity.id for entity in nodes]) for grid in grids) if scores.roles.any() else None
-    return replace(page, entities=entities, links=_links(nodes, links), tables=found)
+    return replace(page, entities=entities, links=_links(nodes, sure, links), tables=found)
 
 
 def _label_probabilities(nodes: Sequence[Entity], arrays: Page, scores: decoding.Scores) -> agreement.Preferences:
@@ -46,9 +50,8 @@ def _label_probabilities(nodes: Sequence[Entity], arrays: Page, scores: decoding
     return np.where(certain == UNKNOWN, scores.labels, certain == np.arange(len(LABELS))[None])
 
 
-def _links(nodes: Sequence[Entity], links: decoding.Links) -> tuple[Link, ...]:
-    """A link is right only if the words of both its ends were grouped rightly, so its score includes theirs."""
-    grouping = np.array([entity.score for entity in nodes])
-    joint = links.probabilities * grouping[links.parents] * grouping[links.children]
+def _links(nodes: Sequence[Entity], sure: Float[np.ndarray, "nodes"], links: decoding.Links) -> tuple[Link, ...]:
+    """A link is right only if both its ends were grouped and labelled rightly, so its score includes theirs."""
+    joint = links.probabilities * sure[links.parents] * sure[links.children]
     found = zip(links.parents.tolist(), links.children.tolist(), joint.tolist(), strict=True)
     return tuple(Link(nodes[parent].id, nodes[child].id, score) for parent, child, score in found)

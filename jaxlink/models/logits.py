@@ -8,6 +8,8 @@ from jaxtyping import Array, Float
 
 EXCLUDED = -1e9
 """The score of an edge that is not there. It is finite because a softmax over nothing but -inf is NaN."""
+LABEL_SMOOTHING = 0.05
+"""The share of each label's target that training spreads over all the labels."""
 CELL, COLUMN_HEADER, ISSUER, ROLES = range(4)
 """The columns of `Logits.roles`, and their number."""
 

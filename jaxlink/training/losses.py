@@ -8,13 +8,12 @@ from jaxtyping import Array, Bool, Float
 
 from jaxlink.graph.nodes import UNKNOWN
 from jaxlink.graph.rectangles import Rectangles, stands_above
-from jaxlink.models.logits import Logits
+from jaxlink.models.logits import LABEL_SMOOTHING, Logits
 from jaxlink.training.targets import Targets
 
 Scalar = Float[Array, ""]
 
 LABEL_WEIGHT = 0.5
-LABEL_SMOOTHING = 0.05
 SHARED_WEIGHT = 0.15
 ROLE_WEIGHT = 0.5
 GRID_WEIGHT = 0.15
