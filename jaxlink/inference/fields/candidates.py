@@ -16,7 +16,7 @@ from jaxlink.inference.fields.schema import Field
 from jaxlink.inference.fields.sightings import Place, Sighting, first_line
 from jaxlink.inference.fields.values import Parsed, Parser, plain
 
-_LEAST_ISSUER = 0.05
+LEAST_ISSUER = 0.05
 _LIKELY = 0.5
 _ORDERS = ("dmy", "mdy")
 _SHORT_KEY = 9
@@ -136,7 +136,7 @@ class Search:
         ignored = (one for one in seen if one.place is not Place.IN_TEXT and IGNORED in self._matcher.exact(one.key))
         keyed = {(one.page, entity.id): one.key for one in ignored for entity in one.entities}
         for page in self._pages:
-            for entity in (entity for entity in page.entities if entity.issuer >= _LEAST_ISSUER):
+            for entity in (entity for entity in page.entities if entity.issuer >= LEAST_ISSUER):
                 name = first_line(entity, page.angle)
                 if (parsed := self._parser.parse(name.text, field)).value is not None:
                     key = keyed.get((page.page, entity.id), "")

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from jaxlink.document import tables
 from jaxlink.document.form import Form, Id
-from jaxlink.inference.fields import amounts
+from jaxlink.inference.fields import amounts, currencies
 from jaxlink.inference.fields.candidates import NOT_STATED
 from jaxlink.inference.fields.choosing import quoted
 from jaxlink.inference.fields.keys import IGNORED, Fit, Matcher
@@ -41,7 +41,7 @@ class Items(NamedTuple):
 
 
 def whole_tables(pages: Sequence[Form], is_sum: Callable[[str], bool]) -> list[Whole]:
-    """Without rows of totals. `is_sum` knows further keys of those."""
+    """Without rows of totals, or of currencies alone. `is_sum` knows further keys of totals."""
     found, numbering = list[Whole](), tables.Numbering()
     for page in pages:
         numbers = numbering.of(page.source, page.name, page.page, tables.carried(page))
@@ -52,7 +52,8 @@ def whole_tables(pages: Sequence[Form], is_sum: Callable[[str], bool]) -> list[W
             for row in cells.rows(table):
                 texts = list(map(tables.text, row))
                 first, *others = [text for text in texts if text] or [""]
-                if not is_total(first) and not (len(others) == 1 and (is_sum(first) or _CARRIED.fullmatch(first))):
+                summed = is_total(first) or (len(others) == 1 and (is_sum(first) or _CARRIED.fullmatch(first)))
+                if not summed and any(currencies.without(text).strip(" ()") for text in texts):
                     found[number].rows.append(texts)
                     found[number].entities.append({(page.page, entity.id) for cell in row for entity in cell})
     return [whole for whole in found if whole.rows]

@@ -292,3 +292,34 @@ def test_a_bad_schema_gets_one_message_that_names_the_key(tmp_path, toml, messag
     (tmp_path / "own.toml").write_bytes(toml.encode("utf-8-sig"))
     with pytest.raises(JaxlinkError, match=f"own.toml: {message}"):
         Schema.load(tmp_path / "own.toml")
+
+
+@pytest.mark.parametrize(
+    ("names", "reviewed"),
+    [
+        ({"Acme Tools GmbH": 0.2}, False),
+        ({"Acme Tools GmbH": 0.06}, True),
+        ({"Your statement": 0.2}, True),
+        ({"Acme Tools GmbH": 0.2, "Other Ltd": 0.1}, True),
+    ],
+)
+def test_a_faint_issuer_passes_only_as_the_one_company_in_question(names, reviewed):
+    form = page(ROWS, HEADER, top=100, pairs=FACTS[1:] + SUMS)
+    named = [entity(name, name, 40, 20 * line, issuer=score) for line, (name, score) in enumerate(names.items())]
+    found = INVOICE.record(replace(form, entities=(*named, *form.entities)))
+    assert (found.fields["vendor"].value, bool(found.review)) == (next(iter(names)), reviewed)
+
+
+def test_a_row_that_only_names_the_currency_is_no_line_item():
+    found = record(FACTS + SUMS, rows=[["", "", "", "EUR"], *ROWS])
+    assert (len(found.tables["items"]), found.review) == (len(ROWS), [])
+
+
+def test_a_total_beside_unlinked_sums_is_read_by_its_column():
+    form = page([["May", "100.00", "85.00"], ["June", "200.00", "170.00"]], ["Month", "Gross", "Net"], top=100)
+    last = [cell for cell in form.entities if cell.text in ("June", "200.00", "170.00")]
+    texts = zip(("Totals", "300.00", "255.00"), ("question", "other", "answer"), last, strict=True)
+    sums = [entity(text, text, above.box[0], above.box[1] + 20, label) for text, label, above in texts]
+    form = replace(form, entities=(*form.entities, *sums), links=(*form.links, Link("Totals", "255.00")))
+    found = own('[fields.gross]\nkeys = ["Gross", "Total"]\ntype = "amount"').record(form)
+    assert found.fields["gross"].value == Decimal("300.00")
