@@ -8,6 +8,7 @@ import numpy as np
 
 from jaxlink.document import tokens
 from jaxlink.document.form import Form, free_ids
+from jaxlink.document.ticks import is_tick_box
 from jaxlink.graph.nodes import encode_tokens
 from jaxlink.inference import decoding
 from jaxlink.inference.network import Network
@@ -26,8 +27,10 @@ def group_words(pages: Sequence[Form], network: Network) -> list[Form]:
 
 
 def _with_entities(page: Form, loose: list[tokens.Token], order: list[int], scores: decoding.Scores) -> Form:
-    is_loose = np.array(order, int) < len(loose)
-    among_loose = scores._replace(best=np.where(is_loose[:, None] & is_loose[scores.parents], scores.best, 0))
+    # A tick box that a page draws is an entity by definition. FUNSD and XFUND have boxes as characters within texts.
+    free = [page.graphics is None or not is_tick_box(token.text) for token in loose]
+    joins = np.array([index < len(loose) and free[index] for index in order], bool)
+    among_loose = scores._replace(best=np.where(joins[:, None] & joins[scores.parents], scores.best, 0))
     members: dict[tuple[int, float], list[tokens.Token]] = defaultdict(list)
     for token, group, confidence in zip(order, *decoding.groups(among_loose), strict=True):
         if token < len(loose):

@@ -12,7 +12,7 @@ from jaxlink import Entity, Form, JaxlinkError, Linker, Word
 from jaxlink.datasets import catalogue
 from jaxlink.document import geometry
 from jaxlink.document.form import Graphics
-from tests.making import EXAMPLE, SMALL, ends, line, texts
+from tests.making import EXAMPLE, RELEASED, SMALL, ends, line, texts
 
 
 def disguise(form, scale):
@@ -171,6 +171,12 @@ def test_an_option_is_the_key_of_its_box_and_never_an_answer(bundled):
     assert [pair for pair in found if pair[1]] == [("Courier", "☒"), ("Post", "☐"), ("Name:", "Ada Smith")]
 
 
+def test_a_drawn_box_stands_alone_with_a_model_that_has_seen_none():
+    words = [line("Delivery:", 0, 0), line("☒", 80, 0), line("Courier", 90, 0), line("☐", 150, 0), line("Post", 160, 0)]
+    page = Linker.load(RELEASED / "model").predict(Form(words=tuple(words), graphics=Graphics()))
+    assert sorted(e.text for e in page.entities if "☒" in e.text or "☐" in e.text) == ["☐", "☒"]
+
+
 def test_a_doubtful_reading_lowers_the_score_of_its_pair(bundled):
     def score(confidence):
         words = (line("Phone:", 0, 0), replace(line("555-0100", 60, 0), confidence=confidence), line("Lot: 7", 0, 30))
@@ -213,7 +219,7 @@ def test_many_pages_come_back_in_order(bundled, forms):
 @pytest.mark.slow
 @pytest.mark.parametrize(
     ("model", "floors"),
-    [("research", {"labels": 90, "entities": 85, "words": 77}), ("open", {"labels": 87, "entities": 75, "words": 68})],
+    [("research", {"labels": 91, "entities": 85, "words": 77}), ("open", {"labels": 89, "entities": 76, "words": 71})],
 )
 def test_the_bundled_models_keep_their_f1_on_funsd(real_data, model, floors):
     linker, pages = Linker.load(model), catalogue.load("funsd", "test")
