@@ -90,7 +90,7 @@ class Linker:
 
     def _steps(self, given: Sequence[Form]) -> list[Form]:
         pages = group_words(given, self.network("grouping"))
-        pages = link_entities(pages, self.network("linking"), self.card.threshold)
+        pages = link_entities(pages, self.network("linking"), self.card)
         return calibrate(pages, given, self.card.calibration)
 
     def network(self, stage: str) -> Network:

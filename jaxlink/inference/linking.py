@@ -12,26 +12,28 @@ from jaxlink.graph.nodes import LABEL_INDEX, UNKNOWN, Page, encode_entities
 from jaxlink.inference import agreement, decoding
 from jaxlink.inference.network import Network
 from jaxlink.inference.reconciling import reconcile
+from jaxlink.models.checkpoint import Card
 from jaxlink.models.logits import ISSUER, LABEL_SMOOTHING
 
 _SUREST_LABEL = 1 - LABEL_SMOOTHING * (1 - 1 / len(LABELS))
 
 
-def link_entities(pages: Sequence[Form], network: Network, threshold: float) -> list[Form]:
+def link_entities(pages: Sequence[Form], network: Network, card: Card) -> list[Form]:
     """Each page with uncalibrated links, and with a label for every entity that had none."""
     encoded = [encode_entities(page, network.architecture.graph.characters, network.lexicon) for page in pages]
     scored = zip(pages, encoded, network.score([arrays for arrays, _ in encoded]), strict=True)
-    return [_decoded(page, arrays, order, scores, threshold) for page, (arrays, order), scores in scored]
+    return [_decoded(page, arrays, order, scores, card) for page, (arrays, order), scores in scored]
 
 
-def _decoded(page: Form, arrays: Page, order: list[int], scores: decoding.Scores, threshold: float) -> Form:
+def _decoded(page: Form, arrays: Page, order: list[int], scores: decoding.Scores, card: Card) -> Form:
     nodes = [page.entities[index] for index in order]
-    proposed = decoding.inherited(scores, decoding.links(scores, threshold), arrays.boxes)
+    proposed = decoding.inherited(scores, decoding.links(scores, card.threshold), arrays.boxes)
     chances = _label_probabilities(nodes, arrays, scores)
     grids, proposed = reconcile(scores, arrays.boxes, proposed, chances.argmax(axis=1) == LABEL_INDEX["answer"])
     labels, links = agreement.decide(chances, arrays.labels != UNKNOWN, proposed)
     issuers = scores.roles[:, ISSUER].astype(float).round(2).tolist()
-    sure = np.minimum(chances[np.arange(len(nodes)), labels] / _SUREST_LABEL, 1) * [entity.score for entity in nodes]
+    grouped = np.array([entity.score for entity in nodes])
+    sure = grouped * np.minimum(chances[np.arange(len(nodes)), labels] / _SUREST_LABEL, 1)
     decided = zip(nodes, labels.tolist(), sure.tolist(), issuers, strict=True)
     labelled = {
         e.id: Entity(e.id, e.text, e.box, LABELS[label], e.words, score, issuer)
@@ -40,7 +42,8 @@ def _decoded(page: Form, arrays: Page, order: list[int], scores: decoding.Scores
     }
     entities = tuple(labelled.get(entity.id, entity) for entity in page.entities)
     found = tuple(grid.table([entity.id for entity in nodes]) for grid in grids) if scores.roles.any() else None
-    return replace(page, entities=entities, links=_links(nodes, sure, links), tables=found)
+    scored = _links(nodes, sure if card.scores_labels else grouped, links)
+    return replace(page, entities=entities, links=scored, tables=found)
 
 
 def _label_probabilities(nodes: Sequence[Entity], arrays: Page, scores: decoding.Scores) -> agreement.Preferences:

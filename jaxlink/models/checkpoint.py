@@ -42,6 +42,8 @@ class Card(Section):
     threshold: Annotated[float, Field(ge=0, le=1)] = 0.5
     calibration: dict[Given, tuple[float, float]] = {}
     """For each level, the slope and the intercept of Platt scaling."""
+    scores_labels: bool = False
+    """Whether the scores that were calibrated include the chances of the labels at a link's ends."""
     trained_on: tuple[Source, ...] = ()
     seed: int = 0
     custom_module: str | None = None

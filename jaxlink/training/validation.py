@@ -95,7 +95,7 @@ def _surely_read(entity: Entity) -> Entity:
 def calibrated(linker: Linker, forms: Sequence[Form]) -> Linker:
     """Gold texts are taken as they were read, so the fit must not see OCR's doubt, which is multiplied in later."""
     forms = [replace(form, entities=tuple(map(_surely_read, form.entities))) for form in forms]
-    linker = with_threshold(_with_card(linker, calibration={}), forms)
+    linker = with_threshold(_with_card(linker, calibration={}, scores_labels=True), forms)
     lines = {
         given: Calibration.fit(*metrics.pooled(_outcomes(linker, forms, given))[:2]) for given in _all_levels(linker)
     }

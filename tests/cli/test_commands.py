@@ -142,7 +142,7 @@ def test_train_names_bad_input_and_leaves_nothing(cli, arguments, message):
 
 
 def test_info_names_the_training_data(cli):
-    assert "XFUND" in cli("info", "research").stdout and "public domain" in cli("info").stdout
+    assert "XFUND" in cli("info", "research").stdout and "blank-forms" in cli("info").stdout
     assert 0 < pages(cli("info", "--json"))[0]["parameters"] < 5e6
 
 

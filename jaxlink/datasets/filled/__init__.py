@@ -14,7 +14,7 @@ from jaxlink.errors import JaxlinkError, blaming
 from jaxlink.system.storage import cache_folder, read_checked, write_checked
 
 FILLS = 3
-_REVISION = 2
+_REVISION = 3
 """Raise it with any change to what a PDF gives, be it here or in the reader."""
 
 

@@ -89,7 +89,7 @@ class Writer:
             return self._chance.choice(field.options)
         # A wide field that takes one character is meant to be signed by hand.
         most = room * lines if field.length == 1 and room > 12 else min(field.length or room * lines, room * lines)
-        kind = None if kind == "money" and room > 40 else kind
+        kind = None if kind == "money" and room > 40 else "address" if kind == "street" and lines > 1 else kind
         for _ in range(4):
             text = self._text(kind or self._any(room, lines), most, lines, has_sign)
             text = re.sub(r"[^\w ]", "", text).upper() if field.comb else text.upper() if self._capitals else text

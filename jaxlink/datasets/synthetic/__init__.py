@@ -5,7 +5,7 @@ import random
 from jaxlink.datasets.synthetic import business, forms, reports, sparse
 from jaxlink.document.form import Form
 
-_SHARES = {business.page: 43, forms.page: 37, reports.page: 15, sparse.page: 5}
+_SHARES = {business.page: 42, forms.page: 36, reports.page: 15, sparse.page: 7}
 
 
 def generate(pages: int, seed: int | str = 0) -> list[Form]:

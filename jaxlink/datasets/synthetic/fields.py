@@ -27,7 +27,8 @@ def fill(sheet: Sheet, key: Entity, kind: str, x: float, y: float, width: float,
         _comb(sheet, key, re.sub(r"\W", "", wording.value(kind)), x, y, width)
         return bottom + 0.2
     else:
-        bottom = max(bottom, sheet.answer([key], wording.value(kind), x, y, width, align)[3])
+        with sheet.leaded(sheet.leading + chance.choice((0, 0, 0.2, 0.45)) * (kind == "address")):
+            bottom = max(bottom, sheet.answer([key], wording.value(kind), x, y, width, align)[3])
     sheet.blank(style, x, y, x + width, bottom)
     return bottom + 0.2 * (style != "none")
 
@@ -73,6 +74,8 @@ def listed(sheet: Sheet, x: float, y: float, width: float, *kinds: str, most: in
     colon, pitch = sheet.colon(0.85 if wording.unspaced else 0.6), chance.choice((0, 0.15, 0.4, 0.8, 1.5, 2.5))
     pitch, spread = max(pitch, sheet.slack + 0.3 * (blanks in ("frame", "shade"))), chance.choice((0, 0, 4, 5))
     keys = [wording.key(*kinds) for _ in range(min(most, chance.choice((1, 2, 2, 3, 3, 4, 5, 6, 7, 10))))]
+    if not kinds and chance.random() < 0.45:  # Real forms have few values of several short lines.
+        keys.insert(chance.randint(0, len(keys)), wording.key("address"))
     if kinds and chance.random() < 0.3:
         keys = [(wording.value("item"), kind) for _, kind in keys]
     if chance.random() < 0.12:
@@ -123,6 +126,10 @@ def running(sheet: Sheet, x: float, y: float, width: float) -> float:
         left = end + chance.uniform(0.7, 5)
         left = x + tab * ((left - x) // tab + 1) if tab else left
         sheet.blank(blanks, key.box[2] + min(gap, 0.5), y, max(end, min(left - 0.7, x + width)), y + 1)
+    if chance.random() < 0.25:
+        key = sheet.key(wording.key("address")[0] + colon, x, y + pitch, width / 3)
+        left = key.box[2] + chance.uniform(0.4, 4)
+        return max(key.box[3], fill(sheet, key, "address", left, y + pitch, max(x + width - left, 4), "none"))
     return y + 1.2 + sheet.slack
 
 

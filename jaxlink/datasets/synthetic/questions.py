@@ -30,13 +30,13 @@ def remarks(sheet: Sheet, x: float, y: float, width: float) -> float:
     key = sheet.key(_request(sheet), x + 0.3, y + 0.3, width - 0.6, chance.choice((0.85, 1, 1)), number=_number(sheet))
     size, top = chance.choice((0.8, 0.9, 1, 1, 1.15)), key.box[3] + chance.uniform(0.3, 1.3)
     text = wording.value_case(wording.sentences("remarks", chance.choice((1, 2, 4, 4, 9))))
-    pitch, leading = chance.uniform(1.3, 2.2) if style == "lines" else sheet.leading, sheet.leading
-    sheet.leading, end = pitch / size if style == "lines" else leading, top
+    pitch, end = chance.uniform(1.3, 2.2) if style == "lines" else sheet.leading * size, top
     if chance.random() >= sheet.unfilled:
-        value = sheet.write(text, "answer", x + chance.uniform(0.3, 1), top, width - 1.3, size, bold=sheet.bold_values)
+        with sheet.leaded(pitch / size):
+            left = x + chance.uniform(0.3, 1)
+            value = sheet.write(text, "answer", left, top, width - 1.3, size, bold=sheet.bold_values)
         sheet.link(key, value)
         end = value.box[3]
-    sheet.leading = leading
     lines = round((end - top) / pitch) + chance.choice((1, 2, 3, 5, 9))
     bottom = top + lines * pitch
     for line in range(lines) if style == "lines" else ():

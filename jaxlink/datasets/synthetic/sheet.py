@@ -2,6 +2,8 @@
 
 import random
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from functools import lru_cache
 from itertools import accumulate, pairwise
@@ -63,6 +65,13 @@ class Sheet:
         self.bold_values = chance.random() < (0.06 if self.bold_keys else 0.2)
         self.blanks = chance.choices(("none", "line", "frame", "shade"), (4, 4.5, 1.2, 0.5))[0]
         """How most of the places to write in are drawn."""
+
+    @contextmanager
+    def leaded(self, leading: float) -> Iterator[None]:
+        """Set some text with another distance between its lines."""
+        usual, self.leading = self.leading, leading
+        yield
+        self.leading = usual
 
     def measure(self, text: str, size: float = 1.0) -> float:
         return size * self.narrowness * _advance(text, self.monospaced)

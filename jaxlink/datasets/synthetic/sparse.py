@@ -11,7 +11,7 @@ from jaxlink.datasets.synthetic.wording import Wording
 def page(chance: random.Random) -> Sheet:
     sheet, width = Sheet(chance, Wording(chance, "memo")), chance.uniform(25, 60)
     sheet.unfilled = 0
-    block = chance.choices((_field, _fields, addressed, _unanswered, _unpaired), (5, 2, 1, 3, 1.5))[0]
+    block = chance.choices((_field, _fields, addressed, _unanswered, _unpaired), (5, 6, 1.5, 3, 1.5))[0]
     y = furniture.title(sheet, 0, 0, width) + chance.uniform(1, 4) if chance.random() < 0.12 else 0
     y = block(sheet, 0, y, width)
     if chance.random() < (0.85 if block is _unanswered else 0.15):
@@ -30,7 +30,9 @@ def _field(sheet: Sheet, x: float, y: float, width: float) -> float:
 
 def _fields(sheet: Sheet, x: float, y: float, width: float) -> float:
     sheet.unfilled = 0.2
-    return listed(sheet, x, y, width, most=2)
+    count = 1 + (width > 44 and sheet.chance.random() < 0.5)
+    places = sheet.columns(x, width, [1.5, 1][:count])
+    return max(listed(sheet, left, y, room, most=sheet.chance.choice((2, 4))) for left, room in places)
 
 
 def _unanswered(sheet: Sheet, x: float, y: float, width: float) -> float:

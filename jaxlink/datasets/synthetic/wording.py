@@ -241,7 +241,7 @@ class Wording:
             case "city" if self.language == "it":
                 # Faker keeps Italian cities in the order of a set, which differs from one process to the next.
                 return str(self.fake.administrative_unit())
-            case "address" if not self.unspaced and chance.random() < 0.4:
+            case "address" if not self.unspaced and chance.random() < 0.55:
                 return self.any_address()
             case "address" if chance.random() < 0.5:
                 return f"{self.value(chance.choice(('name', 'company')))}\n{self.fake.address()}"

@@ -10,7 +10,7 @@ from jaxlink.document.form import Entity
 _FACTS = {
     "due_date": 6, "other_date": 3, "order": 5, "customer_id": 5, "code": 3, "terms": 4, "method": 3, "carrier": 2,
     "period": 1.2, "person": 2, "company": 0.6, "subject": 2, "place": 0.6, "status": 0.6, "currency": 0.6, "page": 0.8,
-    "tax_id": 1.5, "phone": 0.5, "email": 0.5, "due": 1, "address": 0.2, "seller": 0.3,
+    "tax_id": 1.5, "phone": 0.5, "email": 0.5, "due": 1, "address": 0.6, "seller": 0.3,
 }  # fmt: skip
 """How often each fact is stated beside a paper's number and date."""
 
