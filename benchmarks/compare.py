@@ -64,7 +64,7 @@ class Jax:
     def weights(self) -> Any:
         return self.state.weights
 
-    def matrix_rate(self, batches: list[Any]) -> float:
+    def least_seconds(self, batches: list[Any]) -> float:
         """The seconds that inference would take if all its arithmetic ran as fast as one large matrix product."""
         import jax
 
@@ -164,7 +164,7 @@ def measure(model: str, contestant: str, dataset: str, epochs: int, device: str)
         "inference": len(test) / steady[1],
         "training_range": [len(learned) / extreme(training[1:]) for extreme in (max, min)],
         "inference_range": [len(test) / extreme(inference[1:]) for extreme in (max, min)],
-        "matrix_rate": runner.matrix_rate(batches) / steady[1] if isinstance(runner, Jax) else None,
+        "matrix_share": runner.least_seconds(batches) / steady[1] if isinstance(runner, Jax) else None,
         "compile": max(training[0] + inference[0] - sum(steady), 0),
         "memory": memory,
     }
@@ -199,7 +199,8 @@ def _table(results: list[dict[str, Any]]) -> str:
             rows.append((model, CONTESTANTS[name], *figures, f"{result['memory']:.0f}"))
         if found := ratios(results).get(model):
             rows.append((model, "**JAX / best tuned**", "", *(f"**{ratio:.2f}x**" for ratio in found.values()), "", ""))
-    return markdown(header, rows)
+    shares = [f"{r['model']}: {r['matrix_share']:.0%}" for r in results if r["matrix_share"]]
+    return f"{markdown(header, rows)}\nJAX's inference, as a share of the matrix-product rate: {', '.join(shares)}\n"
 
 
 def _chart(results: list[dict[str, Any]], path: Path) -> None:

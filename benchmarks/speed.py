@@ -160,7 +160,9 @@ def scans() -> Iterator[Row]:
 
 
 def pdfs() -> Iterator[Row]:
-    files = sorted(Path(os.environ["JAXLINK_DATA"], "deepform").rglob("*.pdf"))[:_PDFS]
+    files = sorted(Path(os.environ.get("JAXLINK_DATA", ""), "deepform").rglob("*.pdf"))[:_PDFS]
+    if not files:
+        return iter([("PDFs are not timed, as `$JAXLINK_DATA/deepform` has none", "", "")])
     return _folder(files, "pdfplumber's words and tables", _PDFPLUMBER, "PDFs", ("extract", "--schema", "invoice"))
 
 

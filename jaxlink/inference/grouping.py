@@ -27,7 +27,7 @@ def group_words(pages: Sequence[Form], network: Network) -> list[Form]:
 
 
 def _with_entities(page: Form, loose: list[tokens.Token], order: list[int], scores: decoding.Scores) -> Form:
-    # A tick box that a page draws is an entity by definition. FUNSD and XFUND have boxes as characters within texts.
+    # A tick box is an entity by definition. Pages without graphics, as FUNSD's and XFUND's, may have one within a text.
     free = [page.graphics is None or not is_tick_box(token.text) for token in loose]
     joins = np.array([index < len(loose) and free[index] for index in order], bool)
     among_loose = scores._replace(best=np.where(joins[:, None] & joins[scores.parents], scores.best, 0))

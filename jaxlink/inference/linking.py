@@ -54,7 +54,7 @@ def _label_probabilities(nodes: Sequence[Entity], arrays: Page, scores: decoding
 
 
 def _links(nodes: Sequence[Entity], sure: Float[np.ndarray, "nodes"], links: decoding.Links) -> tuple[Link, ...]:
-    """A link is right only if both its ends were grouped and labelled rightly, so its score includes theirs."""
+    """A link is right only if both its ends are, so its score includes how `sure` they are."""
     joint = links.probabilities * sure[links.parents] * sure[links.children]
     found = zip(links.parents.tolist(), links.children.tolist(), joint.tolist(), strict=True)
     return tuple(Link(nodes[parent].id, nodes[child].id, score) for parent, child, score in found)

@@ -12,6 +12,7 @@ from tests.making import RELEASED, SMALL
 def test_the_bundled_models_are_small(model):
     assert sum(file.stat().st_size for file in checkpoint.locate(model).iterdir()) < 10e6
     assert checkpoint.count_parameters(checkpoint.load(model)[1]) <= 5e6
+    assert checkpoint.load_card(model).scores_labels
 
 
 def test_the_research_model_names_its_terms():

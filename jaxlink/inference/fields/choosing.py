@@ -48,7 +48,7 @@ def choose(candidates: Sequence[Candidate], field: Field) -> Choice | None:
     else:
         # A link that the model hardly believes in does not stand against one that it does.
         surest = max(one.seen.score for one in equals)
-        equals = [one for one in equals if one.seen.score >= min(surest / 2, surest)]
+        equals = [one for one in equals if one.seen.score >= surest / 2]
         chosen = equals[-1 if field.type == "amount" else 0]
     unread = [one for one in candidates if one.claim < claim and any(map(str.isdecimal, one.seen.text))]
     rivals = [one for one in equals if not _agree(one, chosen, field)] + (unread if field.type != "text" else [])
@@ -61,8 +61,10 @@ def choose(candidates: Sequence[Candidate], field: Field) -> Choice | None:
 
 def _share_of_issuers(company: Candidate, candidates: Sequence[Candidate], field: Field) -> float:
     """A document has one issuer, so a company is likely to be it if little speaks for any other name."""
-    support = sum(one.seen.score for one in candidates if _agree(one, company, field))
-    return support / (sum(one.seen.score for one in candidates) + LEAST_ISSUER)
+    # A name that every page repeats counts once.
+    names = {_identity(one, field): one for one in sorted(candidates, key=lambda one: one.seen.score)}.values()
+    support = sum(one.seen.score for one in names if _agree(one, company, field))
+    return support / (sum(one.seen.score for one in names) + LEAST_ISSUER)
 
 
 def _identity(one: Candidate, field: Field) -> object:

@@ -12,7 +12,8 @@ import numpy as np
 from jaxlink.document import geometry, tables, ticks, tokens
 from jaxlink.document.form import Box, Entity, Form, Id, Table
 from jaxlink.document.pairs import Pair, pairs
-from jaxlink.inference.fields import keys
+from jaxlink.inference.fields import amounts, keys
+from jaxlink.inference.fields.values import plain
 
 _TOTAL = re.compile(
     r"(?:grand|sub)?-? ?(?:tot(?:a+l(?:s|e|es|i)?|ais|aux)|summe|gesamt|suma|razem|ogółem|итого|всего"
@@ -69,10 +70,12 @@ def sightings(form: Form) -> Iterator[Sighting]:
     for values in free.values():
         yield from _of_one_key(values, form.angle)
     totals = [one for values in free.values() if is_total(values[0].key) for one in values]
+    taken = tabled | {pair.value_id for pair in filled if not is_total(pair.key)}
+    figures = [e for e in form.entities if totals and e.id not in taken and amounts.readings(plain(e.text), False)]
     yield from _ticked_options(form, filled, entities)
     for table in form.tables or ():
         yield from _in_table(cells, table, scores)
-        yield from _under_table(cells, table, totals[:_MOST_TOTALS])
+        yield from _under_table(cells, table, totals[:_MOST_TOTALS], figures)
     for entity in form.entities:
         if entity.id not in tabled and len(entity.text) <= _LONGEST_LINE:
             yield from _in_text(form, entity)
@@ -120,11 +123,10 @@ def _in_table(page: tables.Cells, table: Table, scores: dict[Id, float]) -> Iter
             yield sighting(tables.text(cells[0][1]), cells[-1][1], Place.PAIR)
 
 
-def _under_table(page: tables.Cells, table: Table, totals: list[Sighting]) -> Iterator[Sighting]:
-    """Where the line of a `Total` has a figure under each of several columns, their headers say what those are."""
-    if not totals:
+def _under_table(page: tables.Cells, table: Table, totals: list[Sighting], figures: list[Entity]) -> Iterator[Sighting]:
+    """Where the line of a `Total` has `figures` under several columns, their headers say what those are."""
+    if len(figures) < 2:
         return
-    figures = [entity for entity in page.form.entities if any(map(str.isdecimal, entity.text))]
     cells, angle = page.upright(table.cells), page.form.angle
     columns, places, bottom = page.columns(table), table.places, cells[:, 3].max()
     boxes, lines = (geometry.upright(geometry.as_array(one.box for one in own), angle) for own in (figures, totals))

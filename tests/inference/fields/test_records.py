@@ -306,7 +306,7 @@ def test_a_bad_schema_gets_one_message_that_names_the_key(tmp_path, toml, messag
 def test_a_faint_issuer_passes_only_as_the_one_company_in_question(names, reviewed):
     form = page(ROWS, HEADER, top=100, pairs=FACTS[1:] + SUMS)
     named = [entity(name, name, 40, 20 * line, issuer=score) for line, (name, score) in enumerate(names.items())]
-    found = INVOICE.record(replace(form, entities=(*named, *form.entities)))
+    found = INVOICE.record([replace(form, entities=(*named, *form.entities)), Form(named, source="a.pdf", page=2)])
     assert (found.fields["vendor"].value, bool(found.review)) == (next(iter(names)), reviewed)
 
 
@@ -323,3 +323,11 @@ def test_a_total_beside_unlinked_sums_is_read_by_its_column():
     form = replace(form, entities=(*form.entities, *sums), links=(*form.links, Link("Totals", "255.00")))
     found = own('[fields.gross]\nkeys = ["Gross", "Total"]\ntype = "amount"').record(form)
     assert found.fields["gross"].value == Decimal("300.00")
+
+
+def test_another_keys_value_on_the_line_of_a_subtotal_is_no_columns_total():
+    rows, sums = [["Bolts", "60.00"], ["Nuts", "40.00"]], [("Subtotal", "100.00"), ("Total", "120.00")]
+    form = page(rows, ["Description", "Total"], (40, 450), 100, sums)
+    beside = entity("days", "Days", 10, 156, "question"), entity("30", "30", 45, 156)
+    form = replace(form, entities=(*form.entities, *beside), links=(*form.links, Link("days", "30")))
+    assert own('[fields.total]\nkeys = ["Total"]\ntype = "amount"').record(form).fields["total"].value == 120
