@@ -4,11 +4,16 @@ import numpy as np
 from jaxtyping import Bool, Int
 
 from jaxlink.document.geometry import Boxes
+from jaxlink.graph.nodes import LABEL_INDEX
 from jaxlink.inference import tables
+from jaxlink.inference.agreement import Preferences
 from jaxlink.inference.decoding import Links, Scores
 from jaxlink.inference.tables import Placement
 
 Values = Bool[np.ndarray, "nodes"]
+
+_ROWS_IN_SIGHT = 10
+"""How far down a table the network can still see its corner."""
 
 
 def reconcile(scores: Scores, boxes: Boxes, links: Links, values: Values) -> tuple[list[Placement], Links]:
@@ -52,5 +57,31 @@ def _completed(grid: Placement, links: Links, values: Values) -> Links:
     own, (parents, children) = headers[grid.starts[:, 1]], _ends(grid, links, values)
     lacking = values[grid.nodes] & ~grid.heads & (own >= 0)
     lacking[children[(children >= 0) & (parents >= 0) & grid.heads[parents]]] = False
-    added = (grid.nodes[own[lacking]], grid.nodes[lacking], grid.confidences[lacking])
+    return _extended(links, grid, own, lacking)
+
+
+def with_row_headers(
+    grid: Placement, links: Links, labels: Preferences, given: Bool[np.ndarray, "nodes"]
+) -> tuple[Links, Preferences]:
+    """Whether a table's first column names its rows shows at its top. What holds there holds for the rows below."""
+    rows, first = grid.starts[:, 0], grid.starts[:, 1] == 0
+    stubs = np.flatnonzero(first & ~grid.heads & (np.bincount(rows)[rows] > 1))
+    top, far = np.split(stubs[np.argsort(rows[stubs], kind="stable")], [_ROWS_IN_SIGHT])
+    if not len(far) or (seen := labels[grid.nodes[top]].mean(axis=0))[LABEL_INDEX["question"]] <= 0.5:
+        return links, labels
+    labels, own = labels.copy(), np.full(rows.max() + 1, -1)
+    labels[grid.nodes[far][~given[grid.nodes[far]]]] = seen
+    chosen, (parents, children) = labels[grid.nodes].argmax(axis=1), _ends(grid, links, given)
+    far = far[chosen[far] == LABEL_INDEX["question"]]
+    own[rows[far]] = far
+    lacking = (chosen == LABEL_INDEX["answer"]) & ~first & (own[rows] >= 0)
+    lacking[children[(children >= 0) & (parents == own[rows[children]])]] = False
+    return _extended(links, grid, own[rows], lacking), labels
+
+
+def _extended(
+    links: Links, grid: Placement, headers: Int[np.ndarray, "cells"], lacking: Bool[np.ndarray, "cells"]
+) -> Links:
+    """With a link to each `lacking` cell from its header."""
+    added = (grid.nodes[headers[lacking]], grid.nodes[lacking], grid.confidences[lacking])
     return Links._make(np.append(part, more) for part, more in zip(links, added, strict=True))

@@ -2,6 +2,7 @@
 
 import jax
 import numpy as np
+import optax
 import pytest
 
 from jaxlink import Config, models
@@ -12,10 +13,11 @@ from jaxlink.models.architecture import Architecture
 from jaxlink.training import step
 from tests.making import PAPER, SMALL, SMALL_PAPER, TINY, graph_and_targets
 
-pytest.importorskip("torch")
+torch = pytest.importorskip("torch")
 
 from benchmarks.twin import graphs, training  # noqa: E402
 from benchmarks.twin import models as twins  # noqa: E402
+from benchmarks.twin.muon import Muon  # noqa: E402
 
 pytestmark = pytest.mark.slow
 
@@ -26,7 +28,6 @@ CONFIGS = {
         [
             *(f"{name}=true" for name in ("model.inherit", "model.roles", "graph.graphics", "graph.surroundings")),
             f"graph.rules={[*PAPER_RULES, *GRAPHICS_RULES]}",
-            "training.optimiser=muon",
         ],
     ),
     "paper": (PAPER, SMALL_PAPER),
@@ -112,3 +113,21 @@ def test_twenty_steps_stay_together(case):
         assert_close(loss, trainer.step(converted, gold, 1e-3), 1e-3)
     start = vector(params)
     assert_close(vector(state.weights) - start, vector(twins.to_jax(trainer.weights())) - start, 0.05)
+
+
+def test_the_twins_muon_moves_matrices_as_optax_does():
+    config, random = Config().training, np.random.default_rng(0)
+    shapes = {"wide": (16, 40), "tall": (40, 16), "square": (24, 24)}
+    start = {name: {"kernel": random.normal(size=shape).astype("f")} for name, shape in shapes.items()}
+    tensors = {name: torch.tensor(own["kernel"]) for name, own in start.items()}
+    params, ours, theirs = start, step.optimiser(config, 0.01), Muon(tensors.values(), config.weight_decay)
+    state = ours.init(params)
+    for _ in range(4):
+        gradients = jax.tree.map(lambda own: random.normal(size=own.shape).astype("f"), start)
+        updates, state = ours.update(gradients, state, params)
+        params = optax.apply_updates(params, updates)
+        for name, tensor in tensors.items():
+            tensor.grad = torch.tensor(gradients[name]["kernel"])
+        theirs.step(0.01)
+    for name, own in start.items():
+        assert_close(params[name]["kernel"] - own["kernel"], tensors[name].numpy() - own["kernel"], 1e-3)
