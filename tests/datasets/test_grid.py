@@ -86,3 +86,21 @@ def test_headers_stand_in_three_tiers_over_a_row_of_units():
 def test_a_loose_value_has_wider_gaps_and_stays_within_its_place():
     close, loose = (blank().write("12 Mill Lane", "answer", 0, 0, 9, loose=gap) for gap in (0, 5))
     assert close.box[2] + 0.4 < loose.box[2] <= 9
+
+
+def test_a_groups_title_spans_its_rows_and_no_line_crosses_it():
+    sheet = blank()
+    rows = [
+        [Text("North", rows=2), "Men", "1"],
+        ["", "Women", "2"],
+        [Text("South", rows=2), "Men", "3"],
+        ["", "All", "4"],
+    ]
+    set_table(sheet, 0, 0, 40, [Column("Area"), Column("Sex"), Column("Count")], rows, Style(), row_headers=True)
+    spanning = {sheet.entities[c.entity].text: (c.row, c.rows) for c in sheet.tables[0].cells if c.rows > 1}
+    assert spanning == {"North": (1, 2), "South": (3, 2)}
+    assert {link for link in links(sheet) if link[0] != "Count"} == {
+        ("North", "Men"), ("North", "Women"), ("South", "Men"), ("South", "All"),
+        ("Men", "1"), ("Women", "2"), ("Men", "3"), ("All", "4"),
+    }  # fmt: skip
+    assert sum(y == end and x > 0 for x, y, _, end in sheet.lines) == 2

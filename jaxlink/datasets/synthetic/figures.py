@@ -18,7 +18,8 @@ _UNITS = ("(%)", "%", "(n)", "($)", "(000)", "€ m", "kg", "(t)")
 def report_style(sheet: Sheet, rows: int) -> Style:
     style = any_style(sheet)
     ruling = sheet.chance.choice((style.ruling, style.ruling, style.ruling, "booktabs", "booktabs", "grid"))
-    return replace(style, ruling=ruling, pad_y=min(style.pad_y, 0.25) if rows > 15 else style.pad_y)
+    pad_y = min(style.pad_y, 0.25) if rows > 15 else style.pad_y
+    return replace(style, ruling=ruling, pad_y=pad_y, justified=sheet.chance.random() < 0.3)
 
 
 def statistics(sheet: Sheet, x: float, y: float, width: float, rows: int, headed: bool = True) -> float:
@@ -33,10 +34,27 @@ def statistics(sheet: Sheet, x: float, y: float, width: float, rows: int, headed
     body = list(
         _outline(sheet, rows, hang, [_figures(sheet, count) for _ in range(chance.choice((1, 2, count)))], count)
     )
+    if headed and width > 30 and rows > 3 and count < 10 and chance.random() < 0.17:
+        columns = [Column(wording.key("word", short=True)[0] * bool(corner.header)), *columns]
+        body = list(_crossed(sheet, rows, [_figures(sheet, count) for _ in range(count)]))
     level = chance.choice((1, 1, 0)) if hang else chance.choice((style.level, style.level, style.level, 1))
     leaders = style.ruling not in ("grid", "inner", "level") and chance.random() < 0.25
     style = replace(style, level=level, leaders=leaders, centred_groups=chance.random() < 0.2)
     return set_table(sheet, x, y, width, columns, body, style, row_headers=True).end
+
+
+def abreast(sheet: Sheet, x: float, y: float, width: float, rows: int) -> float:
+    """Two or three narrow lists of figures side by side, in one style. Each has a frame of its own."""
+    chance, count = sheet.chance, 2 + (width > 50 and sheet.chance.random() < 0.6)
+    ruling, gap = chance.choice(("grid", "grid", "grid", "frame", "upright")), chance.uniform(1, 4)
+    style, room = replace(report_style(sheet, rows), ruling=ruling), min((width + gap) / count - gap, 24)
+    measures, names, ends = _measures(sheet, chance.choice((1, 1, 2)), 1), _names(sheet, rows), []
+    for index in range(count):
+        shapes = [_figures(sheet, 7) for _ in measures]
+        body = [[name, *(shape() for shape in shapes)] for name in names[: rows - chance.choice((0, 0, 1, 2))]]
+        columns = [Column(sheet.wording.key("word", "item", "city", short=True)[0]), *measures]
+        ends.append(set_table(sheet, x + index * (room + gap), y, room, columns, body, style, row_headers=True).end)
+    return max(ends)
 
 
 def _figures(sheet: Sheet, count: int) -> Callable[[], str]:
@@ -79,6 +97,14 @@ def _outline(sheet: Sheet, rows: int, hang: float, shapes: list[Callable[[], str
         ]
         if errors:
             yield ["", *(f"({chance.random() * 3:.2f})" for _ in range(count))]
+
+
+def _crossed(sheet: Sheet, rows: int, shapes: list[Callable[[], str]]) -> Iterator[Row]:
+    """The same few rows for each of several groups, whose titles span them."""
+    names, bold = _names(sheet, sheet.chance.choice((2, 2, 3, 4))), sheet.chance.random() < 0.4
+    for title in _names(sheet, max(2, rows // len(names))):
+        for row, name in enumerate(names):
+            yield ["" if row else Text(title, bold=bold, rows=len(names)), name, *(shape() for shape in shapes)]
 
 
 def _tiered(sheet: Sheet, columns: list[Column]) -> list[Column]:

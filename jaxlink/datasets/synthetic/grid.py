@@ -5,12 +5,12 @@
     placed = set_table(sheet, x, y, width, columns, rows, replace(any_style(sheet), ruling="grid"))
 
 A cell is one `answer`, linked from its column's header and from its row's. Those are `question`s. A header over several
-columns, a group row, and the corner above the row headers are `header`s of the questions beneath them. The cells of
-a table without headers are unlinked, except that a lone column of text holds the keys of a lone column of amounts.
+columns, a group's title, and the corner above the row headers are `header`s of their questions. The cells of a table
+without headers are unlinked, except that a lone column of text holds the keys of a lone column of amounts.
 """
 
 from collections.abc import Sequence
-from itertools import accumulate, groupby, pairwise
+from itertools import accumulate, groupby, islice, pairwise
 from typing import NamedTuple
 
 from jaxlink.datasets.synthetic.sheet import Sheet
@@ -20,6 +20,7 @@ from jaxlink.document.form import Cell, Entity, Link, Table
 __all__ = ["RULINGS", "Column", "Placed", "Row", "Style", "Text", "any_style", "set_table"]
 
 _NOTE_SIZE = 0.82
+_WIDEST_SPACE = 5
 
 
 class Placed(NamedTuple):
@@ -49,11 +50,14 @@ def set_table(
         amounts = [[_is_amount(cell.text) for cell in column] for column in zip(*records, strict=True)]
         row_headers = len(amounts) == 2 and not all(amounts[0]) and all(amounts[1])
     widths, style = column_widths(sheet, width, columns, records, style or any_style(sheet))
-    grid = _Grid(sheet, columns, list(accumulate(widths, initial=x)), style, row_headers, y)
+    stubs = row_headers * (1 + any(record[0].rows > 1 for record in records))
+    grid = _Grid(sheet, columns, list(accumulate(widths, initial=x)), style, stubs, y)
     grid.head()
-    for row in body:
+    for row in (rest := iter(body)):
         if isinstance(row, str):
             grid.group(row)
+        elif row[0].rows > 1:
+            grid.beside(row[0], [row, *(more for more in islice(rest, row[0].rows - 1) if not isinstance(more, str))])
         else:
             grid.record(row)
     grid.finish()
@@ -68,9 +72,11 @@ class _Grid:
     """A table that is being set, row by row."""
 
     def __init__(
-        self, sheet: Sheet, columns: Sequence[Column], edges: list[float], style: Style, row_headers: bool, y: float
+        self, sheet: Sheet, columns: Sequence[Column], edges: list[float], style: Style, stubs: int, y: float
     ) -> None:
-        self.sheet, self.columns, self.edges, self.style, self.row_headers = sheet, columns, edges, style, row_headers
+        self.sheet, self.columns, self.edges, self.style = sheet, columns, edges, style
+        self.stubs = stubs
+        """How many of the first columns hold the headers of rows."""
         self.drawn, self.pad = RULINGS[style.ruling], style.pad_y + (sheet.leading - 1) * style.size / 2
         self.top = self.body_top = self.y = y
         self.row = self.header_rows = 0
@@ -95,7 +101,7 @@ class _Grid:
         bottom = self.y + max(self._height(text, self.place(index)[1]) for index, text in enumerate(texts))
         self.header_rows = len(tiers)
         for index, (column, text) in enumerate(zip(self.columns, texts, strict=True)):
-            (top, row), corner = tiers[-1 if index in spans else index in atop], self.row_headers and not index
+            (top, row), corner = tiers[-1 if index in spans else index in atop], index < self.stubs
             if text.text:
                 align = column.align if style.header_align is None else style.header_align
                 label = "header" if corner else "question"
@@ -107,7 +113,7 @@ class _Grid:
                 before = self.columns[index - 1]
                 parted = tiers[index in atop and before.atop == column.atop][0]
                 self._upright(index, top if column.over and before.over == column.over else parted, bottom)
-        self.above = self.headers.pop(0, None) if self.row_headers else None
+        self.above = self.headers.pop(self.stubs - 1, None)
         self._close_head(self._units(bottom) if any(column.unit for column in self.columns) else bottom)
 
     def group(self, title: str) -> None:
@@ -122,7 +128,18 @@ class _Grid:
             self._upright(index, self.y, bottom)
         self._close_row(bottom, self.style.shaded_header and "rows" in self.drawn)
 
-    def record(self, texts: list[Text]) -> None:
+    def beside(self, title: Text, records: list[list[Text]]) -> None:
+        """A group of rows whose title spans them in the first column."""
+        top, row, first, self.above = self.y, self.row, len(self.sheet.entities), None
+        for record in records:
+            self.record([Text(""), *record[1:]], open_above=self.y > top)
+        self.y = max(self.y, top + self._height(title, self.place(0)[1]))
+        level = 0.5 if "rows" in self.drawn and self.sheet.chance.random() < 0.6 else self.style.level % 1
+        header = self._write(title, "header", self.place(0), top, self.y, self.columns[0].align, level)
+        self.sheet.adopt(header, first)
+        self.cells.append(Cell(header.id, row, 0, self.row - row))
+
+    def record(self, texts: list[Text], open_above: bool = False) -> None:
         bottom = self.y + max(self._height(text, self.place(index)[1]) for index, text in enumerate(texts))
         stub, end = None, bottom
         for index, (column, text) in enumerate(zip(self.columns, texts, strict=True)):
@@ -130,7 +147,7 @@ class _Grid:
                 self._upright(index, self.y, bottom)
             if not text.text:
                 continue
-            names_row = self.row_headers and not index
+            names_row = index == self.stubs - 1
             label = "question" if names_row else "answer"
             cell = self._write(text, label, self.place(index), self.y, bottom, column.align, self.style.level)
             if text.note and text.reach > 1:
@@ -141,7 +158,7 @@ class _Grid:
             self.sheet.links += [Link(parent.id, cell.id) for parent in parents if parent]
             self.cells.append(Cell(cell.id, self.row, index))
             stub = cell if names_row else stub
-        self._close_row(end, self.style.zebra and self.row % 2 == 0)
+        self._close_row(end, self.style.zebra and self.row % 2 == 0, int(open_above))
 
     def finish(self) -> None:
         if self.style.depth:
@@ -170,7 +187,7 @@ class _Grid:
         return sheet.join_last(), bottom
 
     def _lead(self, stub: Entity) -> None:
-        (_, _, left, bottom), right = stub.words[-1].box, self.edges[1] - self.style.pad_x
+        (_, _, left, bottom), right = stub.words[-1].box, self.edges[self.stubs] - self.style.pad_x
         if right - left > 1.5:
             self.sheet.rule(left + 0.3, bottom - 0.15, right, bottom - 0.15)
 
@@ -213,17 +230,17 @@ class _Grid:
             self.sheet.shade((self.edges[0], self.top, self.edges[-1], bottom))
         self.body_top, self.y, self.row = bottom, bottom, self.header_rows
 
-    def _close_row(self, bottom: float, shaded: bool) -> None:
+    def _close_row(self, bottom: float, shaded: bool, first: int = 0) -> None:
         if self.y > self.body_top:
-            self._level("rows", self.y)
+            self._level("rows", self.y, first)
         if shaded:
             self.sheet.shade((self.edges[0], self.y, self.edges[-1], bottom))
         # A row that is left blank is no row of the gold table.
         self.y, self.row = bottom, max(self.header_rows, self.cells[-1].row + 1 if self.cells else 0)
 
-    def _level(self, name: str, y: float) -> None:
+    def _level(self, name: str, y: float, first: int = 0) -> None:
         if name in self.drawn:
-            self.sheet.rule(self.edges[0], y, self.edges[-1], y)
+            self.sheet.rule(self.edges[first], y, self.edges[-1], y)
 
     def _upright(self, index: int, top: float, bottom: float) -> None:
         if "columns" in self.drawn:
@@ -252,7 +269,9 @@ class _Grid:
             sheet.write(text.sign, label, left, y, room, size, bold=text.bold)
         hang, aside = text.hang * size, 1.2 * size * bool(text.sign)
         start, rest = left + hang + aside, room - hang - aside
-        entity = sheet.write(text.text, label, start, y, rest, size, align, -hang, text.bold)
+        justified = self.style.justified and "columns" in self.drawn and not align
+        loose = _WIDEST_SPACE if justified and sheet.measure(text.text, size) > rest else 0
+        entity = sheet.write(text.text, label, start, y, rest, size, align, -hang, text.bold, loose)
         if text.sign:
             entity = sheet.join_last()
         if not text.note or text.reach > 1:

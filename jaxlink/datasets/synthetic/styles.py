@@ -54,6 +54,8 @@ class Text(NamedTuple):
     """Whether a line is drawn over it, as over a sum."""
     hang: float = 0
     """How much further in than its first line the others start."""
+    rows: int = 1
+    """How many rows a cell of the first column spans. It heads a group, whose rows the second column names."""
 
 
 Row = str | Sequence[str | Text]
@@ -84,6 +86,8 @@ class Style:
     """Whether a line leads from each row's header to its figures."""
     centred_groups: bool = False
     """Whether a group's title is centred over the columns after the first."""
+    justified: bool = False
+    """Whether the spaces of wrapped text are widened, as they are between a narrow cell's upright lines."""
 
 
 def any_style(sheet: Sheet) -> Style:
