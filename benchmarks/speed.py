@@ -52,7 +52,7 @@ import resource, subprocess, sys
 subprocess.run([sys.executable, "-c", *sys.argv[1:]], check=True, capture_output=True)
 print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
 """
-_SCANS, _PDFS = 50, 60
+_SCANS, _PDFS, _ROUNDS = 50, 60, 3
 Row = tuple[str, str, str]
 """What is timed, its time, and its ratio to a yardstick."""
 
@@ -91,6 +91,10 @@ def _usage(command: tuple[object, ...], cache: str) -> Usage:
 
 def _ms(seconds: float) -> str:
     return f"{1000 * seconds:,.1f} ms" if seconds < 1 else f"{seconds:.2f} s"
+
+
+def _spread(times: Sequence[float]) -> str:
+    return f"{statistics.median(times):.1f} s ({min(times):.1f} to {max(times):.1f})"
 
 
 @cache
@@ -145,14 +149,24 @@ def _typeset(form: Form, path: Path) -> None:
 
 
 def _folder(files: Sequence[object], name: str, peer: str, kind: str, *more: Sequence[str]) -> Iterator[Row]:
-    """`predict` and further commands on a folder, against a peer that has a process for each core."""
+    """`predict` and further commands on a folder, against a peer that has a process for each core.
+
+    Each warms up on two files. They then take turns, so that a slow spell of the machine falls on all of them.
+    """
     with tempfile.TemporaryDirectory() as folder:
         copies = sorted((shutil.copy(str(file), folder) for file in files), key=os.path.getsize)
-        theirs = _python(*((peer, *copies[core :: cores()]) for core in range(cores())))
-        yield f"{name} on {len(copies)} {kind}, with a process for each core", _ms(theirs), ""
-        for command in (("predict",), *more):
-            ours = _seconds(partial(_python, (_JAXLINK, *command, folder)), 1)
-            yield f"`jaxlink {' '.join(command)}` on those", _ms(ours), f"{theirs / ours:.2f}x as fast"
+
+        def timed(paths: Sequence[str]) -> list[float]:
+            theirs = _python(*((peer, *paths[core :: cores()]) for core in range(cores())))
+            return [theirs, *(_python((_JAXLINK, *command, *paths)) for command in commands)]
+
+        commands = (("predict",), *more)
+        timed(copies[:2])
+        theirs, *ours = zip(*(timed(copies) for _ in range(_ROUNDS)), strict=True)
+    yield f"{name} on {len(copies)} {kind}, with a process for each core", _spread(theirs), ""
+    for command, times in zip(commands, ours, strict=True):
+        ratio = statistics.median(theirs) / statistics.median(times)
+        yield f"`jaxlink {' '.join(command)}` on those", _spread(times), f"{ratio:.2f}x as fast"
 
 
 def scans() -> Iterator[Row]:
