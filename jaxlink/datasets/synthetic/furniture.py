@@ -111,6 +111,8 @@ def title(sheet: Sheet, x: float, y: float, width: float) -> float:
     text = wording.title()
     if chance.random() < 0.25:
         text = chance.choice((wording.phrase("topics") + " ", wording.value("company") + "\n")) + text
+    if chance.random() < 0.12:
+        text = chance.choice(("{} {}", "{} {}", "{} {}", "{1} {0}", "{} - {}")).format(text, chance.randint(1985, 2035))
     size, align = chance.uniform(1, 2.2), chance.choice((0, 0.5, 0.5, 0.5, 1))
     text = wording.spread(chance.choice((str, str.upper))(text), chance.choice((0, 7, 9)))
     y = sheet.write(text, "header", x, y, width, size, align, bold=sheet.bold_headers).box[3]

@@ -12,7 +12,7 @@ def page(chance: random.Random) -> Sheet:
     sheet, width = Sheet(chance, Wording(chance, "memo")), chance.uniform(25, 60)
     sheet.unfilled = 0
     block = chance.choices((_field, _fields, addressed, _unanswered, _unpaired), (5, 6, 1.5, 3, 1.5))[0]
-    y = furniture.title(sheet, 0, 0, width) + chance.uniform(1, 4) if chance.random() < 0.12 else 0
+    y = furniture.title(sheet, 0, 0, width) + chance.uniform(1, 4) if chance.random() < 0.2 else 0
     y = block(sheet, 0, y, width)
     if chance.random() < (0.85 if block is _unanswered else 0.15):
         text = sheet.wording.value(chance.choice(("page", "page", "page", "number", "code")))

@@ -24,8 +24,8 @@ _TRADES = {
 }  # fmt: skip
 _TOPS = {
     "L|TF": 5, "L|T": 4, "T|L": 2, "TF|L": 2, "L": 3, "|L": 2, "L|F": 2, "LT": 1, "L|T|F": 1, "TL|F": 1, "T": 1.2,
-    "T|F": 1, "TF": 0.7, "": 0.6, "W|L": 2, "W|LF": 1, "W|TF": 1, "|TF": 1, "M|TF": 1.2, "M|L": 1.2, "T|M": 0.8,
-    "TF|M": 0.8, "LW|B": 1, "L|TB": 1,
+    "T|F": 1, "TF": 0.7, "": 0.6, "W|L": 2, "W|LF": 1, "W|TF": 1, "|TF": 1, "M|TF": 1.6, "M|L": 1.2, "T|M": 0.8,
+    "TF|M": 0.8, "LW|B": 1, "L|TB": 1, "M": 1, "M|T": 1,
 }  # fmt: skip
 """The columns of the first row, of the letters in `_PARTS`, and how often each is chosen."""
 _PARTS: dict[str, Block] = {
@@ -35,7 +35,7 @@ _PARTS: dict[str, Block] = {
 _CLOSING: dict[Block, float] = {
     closing.bank: 0.3, closing.remark: 0.2, closing.prose: 0.35, closing.signature: 0.12, closing.remittance: 0.06,
     closing.thanks: 0.35, closing.options: 0.03, closing.conditions: 0.25, closing.mention: 0.18, closing.notice: 0.2,
-    closing.regards: 0.15,
+    closing.regards: 0.15, closing.stray: 0.3,
 }  # fmt: skip
 
 
@@ -85,10 +85,14 @@ class _Page:
         self.y += chance.choice((0, chance.uniform(0, 25)))
         if total and paper.terms.has("slip") and paper.often(0.07):
             self.row([[partial(closing.slip, total=total)]])
-        if not named:
-            self.row([[partial(heading.sender, size=0.8)]], 0.5)
-        if paper.often(0.4 if paper.sheet.wording.language == "en" else 0.65):
-            self.row([[closing.footer]])
+        foot: dict[Block, float] = {
+            partial(heading.sender, size=0.8): not named,
+            closing.footer: 0.4 if paper.sheet.wording.language == "en" else 0.65,
+            closing.small_print: 0.45,
+        }
+        for block in chance.sample(list(foot), len(foot)):
+            if paper.often(foot[block]):
+                self.row([[block]], 0.5 * (block is not closing.footer))
         if paper.often(0.06):
             paper.sheet.frame((-0.6, -0.6, self.width + 0.6, self.y))
         if paper.often(0.3):
@@ -130,8 +134,8 @@ class _Page:
         if self.dense or not stated or paper.often(0.25):
             facts = partial(heading.facts, most=18 if self.dense else 6)
             self.row([[heading.boxes if paper.often(0.2) else facts]])
-        if paper.often(0.15):
-            self.row([[chance.choice((heading.strip, closing.conditions))]])
+        if paper.often(0.2):
+            self.row([[chance.choices((heading.strip, closing.conditions, closing.stray), (3, 3, 2))[0]]])
         if paper.often(0.12):
             self.row([[chance.choice((closing.thanks, closing.prose))] * paper.often(0.4), [totals.headline]])
         if paper.often(0.28):

@@ -40,6 +40,15 @@ def regards(paper: Paper, area: Area) -> float:
     return paper.put("\n".join(lines), "other", area.at(y), Type(1, paper.often(0.2)))
 
 
+def stray(paper: Paper, area: Area) -> float:
+    """A few words that stand alone, as a name would, and are neither the issuer nor a value."""
+    chance, terms = paper.chance, paper.terms
+    kind = chance.choice(("method", "terms", "carrier", "web", "remark", "remark", "name", "job", "place", "bank"))
+    text = terms.say("stamp") if terms.has("stamp") and paper.often(0.15) else terms.value(kind)
+    font = Type(chance.choice((1, 1, 0.85, 1.15)), paper.often(0.25))
+    return paper.put(text, "other", area._replace(side=chance.choice((0, 0, 0.5, 1))), font)
+
+
 def notice(paper: Paper, area: Area) -> float:
     """A heading over prose, which is no pair."""
     terms = paper.terms
@@ -117,6 +126,14 @@ def slip(paper: Paper, area: Area, total: Field) -> float:
     fields = [*paper.identity, *paper.some("due_date", "customer_id"), total, Field(terms.say("enclosed"), "")]
     addressed = remittance if paper.often(0.6) else heading.window
     return max(addressed(paper, Area(area.x, y, half)), pairs.any_layout(paper, fields, Area(half + 2, y, half, 1)))
+
+
+def small_print(paper: Paper, area: Area) -> float:
+    """A sentence at the foot of a page, where the issuer's address could stand."""
+    chance, terms = paper.chance, paper.terms
+    made_up = terms.wording.words(5, 22).capitalize() + chance.choice((".", ".", ""))
+    text = chance.choice((made_up, terms.sentences(2), terms.say("leads") if terms.has("leads") else made_up))
+    return paper.put(text, "other", area._replace(side=chance.choice((0.5, 0.5, 0))), Type(chance.uniform(0.65, 0.9)))
 
 
 def footer(paper: Paper, area: Area) -> float:

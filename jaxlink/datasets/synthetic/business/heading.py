@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from jaxlink.datasets.synthetic.business import pairs
 from jaxlink.datasets.synthetic.business.paper import Area, Look, Paper, Type
-from jaxlink.datasets.synthetic.business.terms import Field
+from jaxlink.datasets.synthetic.business.terms import SEPARATORS, Field
 
 
 class Manner(NamedTuple):
@@ -27,7 +27,8 @@ def any_manner(paper: Paper) -> Manner:
 
 def wordmark(paper: Paper, area: Area) -> float:
     """A logo's letters, which are less than the issuer's name."""
-    return paper.put(paper.terms.brand, "other", area, Type(paper.chance.uniform(1.6, 3.2), paper.often(0.7)))
+    text = paper.chance.choice((str, str, str.lower, str.upper))(paper.terms.brand)
+    return paper.put(text, "other", area, Type(paper.chance.uniform(1.6, 3.2), paper.often(0.7)))
 
 
 def letterhead(paper: Paper, area: Area) -> float:
@@ -44,7 +45,7 @@ def letterhead(paper: Paper, area: Area) -> float:
         y = paper.put(name, "other", area.at(y), font) + paper.spacing + chance.choice((0, 0.2, 1))
         if terms.has("slogan") and paper.often(0.2):
             y = paper.put(terms.say("slogan"), "other", area.at(y), Type(small)) + chance.uniform(0.3, 1.2)
-        if draw > 0.88:
+        if draw > 0.8:
             return y
         address = terms.address().replace("\n", chance.choice((", ", " · ", " | ")) if paper.often(0.3) else "\n")
         y = paper.put(address, "other", area.at(y), Type(small))
@@ -72,6 +73,8 @@ def title(paper: Paper, area: Area) -> float:
     text = case(terms.say("title"))
     if terms.has("greeting") and paper.often(0.04):
         text = f"{terms.say('greeting')} {terms.wording.words(1, 3).lower()} {text.lower()}"
+    elif paper.often(0.03):
+        text += f" {terms.today.year}"
     if paper.often(0.12):
         return _split_title(paper, text, area, font)
     y = paper.put(text, "header", area, font)
@@ -181,6 +184,9 @@ def window(paper: Paper, area: Area) -> float:
 def sender(paper: Paper, area: Area, size: float, more: tuple[Field, ...] = ()) -> float:
     """The issuer's name and address in a line."""
     parts = [paper.terms.issuer, *paper.terms.address().split("\n")]
+    if paper.often(0.3):
+        legal = f". {paper.terms.say('leads')}" if paper.terms.has("leads") and paper.often(0.15) else ""
+        parts = [paper.chance.choice(SEPARATORS).join(parts) + legal]
     return pairs.inline(paper, [*(Field("", part) for part in parts), *more], area, as_text(paper, size))
 
 

@@ -191,7 +191,7 @@ def _as_pairs(sheet: Sheet, summed: list[int]) -> None:
         cells = sorted((cell for cell in table.cells if cell.row == row), key=lambda cell: cell.column)
         key, *values = (sheet.entities[int(cell.entity)] for cell in cells)
         for entity in (key, *values):
-            label = "question" if values and entity is key else "answer" if entity in values[-1:] else "other"
+            label = "question" if entity is key else "answer" if entity in values[-1:] else "other"
             sheet.entities[int(entity.id)] = replace(entity, label=label)
         if values:
             sheet.link(key, values[-1])

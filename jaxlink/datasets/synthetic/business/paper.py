@@ -118,7 +118,7 @@ class Paper:
         entity = sheet.write(
             text, label, area.x, area.y, area.width, size, area.side, bold=font.bold and not self.plain
         )
-        if text.partition("\n")[0].casefold() == self.terms.issuer.casefold():
+        if self.terms.names_issuer(text):
             sheet.issued_by(entity)
         return area.y + height
 

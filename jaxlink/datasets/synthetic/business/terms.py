@@ -50,6 +50,8 @@ _PATTERNS = {
     "card_number": "**** **** **** ####|XXXXXXXXXXXX####|************####|xxxx-####",
 }
 _MARKS = {"#": string.digits, "%": "123456789", "@": "012345", "?": string.ascii_uppercase}
+SEPARATORS = (", ", ", ", " - ", " – ", " · ", " | ")
+"""Between the parts of an address that is set in one line."""
 _SYLLABLES = re.findall("..", "nolavetrixcomazeluquontasiprdealenorviteburakofistel")
 _FAKED = {"name": "{{first_name}} {{last_name}}", "street": "{{street_address}}", "job": "{{job}}"}
 
@@ -98,7 +100,12 @@ class Terms:
         self.percent_sign = chance.choice(("%", "%", " %" if self.separators[1] == "," else "%"))
         self.bilingual = wording.language != "en" and chance.random() < 0.06
         self.brand = self._brand()
-        self.issuer = self.pick("shops" if trade == "shop" else "companies").format(self.brand)
+        self.issuer = self._named("shops" if trade == "shop" or chance.random() < 0.08 else "companies", self.brand)
+
+    def names_issuer(self, text: str) -> bool:
+        """Whether a text is the issuer's brand, or its name, alone or before an address."""
+        first, name = text.partition("\n")[0].casefold(), self.issuer.casefold()
+        return first in (name, self.brand.casefold()) or first.startswith(tuple(name + mark for mark in SEPARATORS))
 
     def has(self, group: str) -> bool:
         """Whether the paper's own language has a list."""
@@ -152,6 +159,8 @@ class Terms:
         """A customer's name and address."""
         kinds = self.chance.choice((["company"], ["company"], ["name"], ["company", "name"], ["name", "company"]))
         lines = [self.value(kind) for kind in kinds]
+        if self.has("addressees") and self.chance.random() < (0.5 if kinds[0] == "name" else 0.12):
+            lines[0] = self.pick("addressees").format(lines[0])
         if self.has("departments") and self.chance.random() < 0.1:
             lines.append(self.pick("departments"))
         return "\n".join([*lines, self.address(), *self.bare_contacts()])
@@ -199,7 +208,7 @@ class Terms:
             case "currency":
                 return self.pick("currency_code")
             case "company":
-                return self.pick("companies").format(self._brand())
+                return self._named("companies", self._brand())
             case "bank":
                 return self.pick("bank_values").format(self._brand())
             case "phone" | "tax_id":
@@ -231,6 +240,12 @@ class Terms:
             return made.upper()[:4] if draw < 0.06 else made.capitalize()
         return self.wording.words(1, 2).title() if draw < 0.55 else str(self.fake.last_name())
 
+    def _named(self, group: str, brand: str) -> str:
+        """A firm's name, in which any word may stand for its trade."""
+        draw, word = self.chance.random(), self.wording.words(1, 1).title()
+        longer = self.chance.choice((f"{word} {brand}", f"{brand} {word}"))
+        return longer if draw < 0.12 else self.pick(group).format(longer if draw < 0.35 else brand)
+
     def _made_up(self) -> str:
         return "".join(self.chance.choices(_SYLLABLES, k=self.chance.randint(2, 4)))
 
@@ -238,4 +253,7 @@ class Terms:
         name = re.sub("[^a-z]", "", self.brand.lower())[:12] or self._made_up()
         ending = self.chance.choice(("com", "com", "net", "co.uk", "io", "de", "fr", "nl", "in"))
         box = self.chance.choice(("info", "billing", "sales", "support", self._made_up())) + "@"
-        return (box if kind == "email" else self.chance.choice(("www.", "www.", "https://", ""))) + f"{name}.{ending}"
+        if kind == "email":
+            return f"{box}{name}.{ending}"
+        path = f"/{self._made_up()}" if self.chance.random() < 0.2 else ""
+        return self.chance.choice(("www.", "www.", "https://", "")) + f"{name}.{ending}{path}"
