@@ -10,14 +10,13 @@ from typing import NamedTuple
 
 from jaxlink.document.form import Entity, Form, Id
 from jaxlink.document.pairs import in_reading_order
-from jaxlink.inference.fields import amounts, currencies, dates, keys, patterns
+from jaxlink.inference.fields import amounts, currencies, dates, issuers, keys, patterns
 from jaxlink.inference.fields.keys import IGNORED, Fit, Match, Matcher
 from jaxlink.inference.fields.schema import Field
 from jaxlink.inference.fields.sightings import Place, Sighting, first_line
 from jaxlink.inference.fields.values import Parsed, Parser, plain
 
-LEAST_ISSUER = 0.05
-_LIKELY = 0.5
+_LEAST_ISSUER = 0.02
 _ORDERS = ("dmy", "mdy")
 _SHORT_KEY = 9
 """Letters. With one of them wrong, a shorter key may well be another word."""
@@ -132,16 +131,19 @@ class Search:
         return name.partition(one.key)[2].strip() or one.text
 
     def _issuers(self, field: Field, seen: Sequence[Sighting]) -> Iterator[Candidate]:
-        """A name under an ignored key, such as the customer's, is doubtful."""
+        """A name under an ignored key, such as the customer's, is doubtful. A key, such as `Invoice`, is no name."""
         ignored = (one for one in seen if one.place is not Place.IN_TEXT and IGNORED in self._matcher.exact(one.key))
         keyed = {(one.page, entity.id): one.key for one in ignored for entity in one.entities}
+        names = []
         for page in self._pages:
-            for entity in (entity for entity in page.entities if entity.issuer >= LEAST_ISSUER):
-                name = first_line(entity, page.angle)
-                if (parsed := self._parser.parse(name.text, field)).value is not None:
-                    key = keyed.get((page.page, entity.id), "")
-                    claim = (Tier.DOUBTFUL if key else Tier.UNKEYED, int(entity.issuer < _LIKELY), 0)
-                    yield Candidate(claim, Sighting(key, name.text, entity.issuer, page.page, (name,)), parsed)
+            for entity in (entity for entity in page.entities if entity.issuer >= _LEAST_ISSUER):
+                name, key = first_line(entity, page.angle), keyed.get((page.page, entity.id), "")
+                if self._parser.parse(name.text, field).value is not None and not self._matcher.exact(name.text):
+                    names.append(Sighting(key, name.text, entity.issuer, page.page, (name,)))
+        free = [name for name in names if not name.key]
+        for one in (found := issuers.firms(free or names, self._pages)):
+            claim = (Tier.UNKEYED if free else Tier.DOUBTFUL, int(one.score < found[0].score / 2), 0)
+            yield Candidate(claim, one, self._parser.parse(one.text, field))
 
     def _dates(self, field: Field, seen: Sequence[Sighting]) -> Iterator[Candidate]:
         """Those that no key gives another meaning, as on a receipt. One in a sentence or under any key is doubtful."""

@@ -1,22 +1,17 @@
 """One value for a field among its candidates, and why a person should look at it."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from jaxlink.inference.fields import keys
-from jaxlink.inference.fields.candidates import LEAST_ISSUER, Candidate, Tier, confidence
+from jaxlink.inference.fields import issuers
+from jaxlink.inference.fields.candidates import Candidate, Tier, confidence
 from jaxlink.inference.fields.schema import Field
 from jaxlink.inference.fields.sightings import Place
 
 _MIN_SCORES = {True: 0.7, False: 0.4}
 """For a required field, and for another."""
 _LONGEST_QUOTE = 60
-_LEGAL_FORM = re.compile(
-    r"\b(?:(?i:ltda?|limited|inc|llc|llp|plc|corp|corporation|gmbh|sarl|lda|sp\. ?z ?o\. ?o)|AG|KG|SAS|AB|Oy|ООО"
-    r"|S\.?[AL]|S\.?(?i:r\.?l|p\.a)|[BN]\.?V)\b|有限公司|株式会社|주식회사"
-)
 
 
 class Choice(NamedTuple):
@@ -54,17 +49,7 @@ def choose(candidates: Sequence[Candidate], field: Field) -> Choice | None:
     rivals = [one for one in equals if not _agree(one, chosen, field)] + (unread if field.type != "text" else [])
     same = [one for one in readable if one.claim[0] <= claim[0] and _identity(one, field) == _identity(chosen, field)]
     score = max(one.seen.score for one in same)
-    if field.issuer and claim[0] is Tier.UNKEYED and _LEGAL_FORM.search(chosen.seen.text):
-        score = max(score, _share_of_issuers(chosen, readable, field))
     return Choice(chosen._replace(seen=chosen.seen._replace(score=score)), rivals)
-
-
-def _share_of_issuers(company: Candidate, candidates: Sequence[Candidate], field: Field) -> float:
-    """A document has one issuer, so a company is likely to be it if little speaks for any other name."""
-    # A name that every page repeats counts once.
-    names = {_identity(one, field): one for one in sorted(candidates, key=lambda one: one.seen.score)}.values()
-    support = sum(one.seen.score for one in names if _agree(one, company, field))
-    return support / (sum(one.seen.score for one in names) + LEAST_ISSUER)
 
 
 def _identity(one: Candidate, field: Field) -> object:
@@ -73,10 +58,8 @@ def _identity(one: Candidate, field: Field) -> object:
 
 
 def _agree(one: Candidate, chosen: Candidate, field: Field) -> bool:
-    """A logo and a footer give one name with and without its legal form."""
     if field.issuer:
-        first, second = (keys.squashed(str(candidate.parsed.value)) for candidate in (one, chosen))
-        return first in second or second in first
+        return issuers.agree(str(one.parsed.value), str(chosen.parsed.value))
     return _identity(one, field) == _identity(chosen, field)
 
 
