@@ -11,7 +11,7 @@ from jaxlink.document.ticks import is_tick_box
 from jaxlink.graph.nodes import LABEL_INDEX, UNKNOWN, Page, encode_entities
 from jaxlink.inference import agreement, decoding
 from jaxlink.inference.network import Network
-from jaxlink.inference.reconciling import reconcile, with_row_headers
+from jaxlink.inference.reconciling import reconcile
 from jaxlink.models.checkpoint import Card
 from jaxlink.models.logits import ISSUER, LABEL_SMOOTHING
 
@@ -28,11 +28,9 @@ def link_entities(pages: Sequence[Form], network: Network, card: Card) -> list[F
 def _decoded(page: Form, arrays: Page, order: list[int], scores: decoding.Scores, card: Card) -> Form:
     nodes = [page.entities[index] for index in order]
     proposed = decoding.inherited(scores, decoding.links(scores, card.threshold), arrays.boxes)
-    chances = _label_probabilities(nodes, arrays, scores)
-    grids, proposed = reconcile(scores, arrays.boxes, proposed, chances.argmax(axis=1) == LABEL_INDEX["answer"])
-    for grid in grids:
-        proposed, chances = with_row_headers(grid, proposed, chances, arrays.labels != UNKNOWN)
-    labels, links = agreement.decide(chances, arrays.labels != UNKNOWN, proposed)
+    chances, given = _label_probabilities(nodes, arrays, scores), arrays.labels != UNKNOWN
+    grids, proposed, chances = reconcile(scores, arrays.boxes, proposed, chances, given)
+    labels, links = agreement.decide(chances, given, proposed)
     issuers = scores.roles[:, ISSUER].astype(float).round(2).tolist()
     grouped = np.array([entity.score for entity in nodes])
     sure = grouped * np.minimum(chances[np.arange(len(nodes)), labels] / _SUREST_LABEL, 1)

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
-from jaxtyping import Bool, Float, Int
+from jaxtyping import Bool, Float, Int, Shaped
 
 from jaxlink.document.form import Cell, Id, Table
 from jaxlink.document.geometry import Boxes
@@ -14,6 +14,8 @@ from jaxlink.models.logits import CELL, COLUMN_HEADER
 
 _SUREST = 1e-3
 _FEWEST_CELLS = 3
+_LEAST_HEADED = 1 / 3
+"""The least share of a table's cells that are in its headers' columns. The first column often has no header."""
 
 
 class Placement(NamedTuple):
@@ -56,7 +58,7 @@ def find(scores: Scores, boxes: Boxes, barred: Sequence[int] = ()) -> list[Place
     if is_cell.sum() < _FEWEST_CELLS:
         return []
     votes, centres = _votes(scores, is_cell), (boxes[:, [1, 0]] + boxes[:, [3, 2]]) / 2
-    lines = np.column_stack([average_linkage(len(boxes), votes.ends, odds) for odds in votes.odds.T])
+    lines = np.column_stack([average_linkage(len(boxes), votes.ends, odds) for odds in _weighed(votes, boxes).T])
     tables = _tables(np.flatnonzero(is_cell), lines, centres, scores.roles[:, COLUMN_HEADER])
     grids = (_grid(own, lines[own], centres[own], scores.roles[own], votes.among(own)) for own in tables)
     found = [grid for grid in grids if grid.starts[:, 1].any() and grid.starts[:, 0].max() >= grid.header_rows]
@@ -70,7 +72,18 @@ def _votes(scores: Scores, is_cell: Bool[np.ndarray, "nodes"]) -> _Votes:
     return _Votes(np.column_stack([nodes, scores.parents[nodes, places]]), np.log(chances / (1 - chances)))
 
 
-def _means(groups: Int[np.ndarray, "items"], values: Float[np.ndarray, "items"]) -> Float[np.ndarray, "groups"]:
+def _weighed(votes: _Votes, boxes: Boxes) -> Float[np.ndarray, "edges 2"]:
+    """A vote to join two cells counts in full where their extents coincide, and half where they have none in common.
+
+    A cell that spans gets as sure a vote from each of its columns. If it were joined first, it would join them too.
+    """
+    a, b = boxes[:, [1, 0, 3, 2]][votes.ends.T]
+    inner, outer = np.minimum(a, b), np.maximum(a, b)
+    shared = (inner[:, 2:] - outer[:, :2]).clip(min=0) / (outer[:, 2:] - inner[:, :2]).clip(min=1e-9)
+    return votes.odds * np.where(votes.odds > 0, (1 + shared) / 2, 1)
+
+
+def _means(groups: Int[np.ndarray, "items"], values: Shaped[np.ndarray, "items"]) -> Float[np.ndarray, "groups"]:
     return np.bincount(groups, values) / np.maximum(np.bincount(groups), 1)
 
 
@@ -86,17 +99,23 @@ def _tables(
     centres: Float[np.ndarray, "nodes 2"],
     heads: Float[np.ndarray, "nodes"],
 ) -> Iterator[Int[np.ndarray, "_"]]:
-    """The nodes of each table. A row of several headers beneath other rows starts a new one."""
+    """The nodes of each table."""
     count = len(lines)
     connected = components(2 * count, lines[cells] + (0, count))[lines[cells, 0]]
     for own in (cells[connected == name] for name in np.unique(connected)):
         rows = _numbered(lines[own, 0], centres[own, 0])
-        is_head = _means(rows, heads[own]) > 0.5
-        starts = (
-            is_head[1:] & ~is_head[:-1] & ((np.bincount(rows)[1:] > 1) | np.append(is_head[2:], False)[: rows.max()])
-        )
-        parts = np.cumsum([0, *starts])[rows]
+        parts = _parts(rows, lines[own, 1], _means(rows, heads[own]) > 0.5)
         yield from (own[parts == part] for part in np.flatnonzero(np.bincount(parts) >= _FEWEST_CELLS))
+
+
+def _parts(
+    rows: Int[np.ndarray, "cells"], columns: Int[np.ndarray, "cells"], is_head: Bool[np.ndarray, "rows"]
+) -> Int[np.ndarray, "cells"]:
+    """Several headers beneath other rows start a new table, if they stand over the cells that follow them."""
+    several = (np.bincount(rows) > 1) | np.append(is_head[1:], False)
+    parts = np.cumsum(is_head & ~np.append(True, is_head[:-1]) & several)[rows]
+    places = parts * (columns.max() + 1) + columns
+    return np.cumsum(_means(parts, np.isin(places, places[is_head[rows]])) > _LEAST_HEADED)[parts]
 
 
 def _grid(
@@ -108,8 +127,9 @@ def _grid(
 ) -> Placement:
     places = np.column_stack([_numbered(lines[:, axis], centres[:, axis]) for axis in range(2)])
     header_rows = int(_means(places[:, 0], roles[:, COLUMN_HEADER]).round().cumprod().sum())
-    columns = _span(places[:, 1], votes.ends, votes.odds[:, 1])
-    starts, ends = np.column_stack([places[:, 0], columns[0]]), np.column_stack([places[:, 0] + 1, columns[1]])
+    starts, ends = np.stack([_span(places[:, axis], votes.ends, votes.odds[:, axis]) for axis in range(2)], axis=-1)
+    heads = places[:, 0] < header_rows
+    ends[heads, 0], starts[~heads, 0] = ends[heads, 0].clip(max=header_rows), starts[~heads, 0].clip(min=header_rows)
     a, b = votes.ends.T
     shared = (starts[a] < ends[b]) & (starts[b] < ends[a])
     agreement = np.ones(len(nodes))
@@ -118,12 +138,12 @@ def _grid(
 
 
 def _span(
-    columns: Int[np.ndarray, "cells"], ends: Int[np.ndarray, "edges 2"], odds: Float[np.ndarray, "edges"]
+    lines: Int[np.ndarray, "cells"], ends: Int[np.ndarray, "edges 2"], odds: Float[np.ndarray, "edges"]
 ) -> tuple[Int[np.ndarray, "cells"], Int[np.ndarray, "cells"]]:
-    """Each cell's first column and the one after its last: it reaches into each next column that votes for it."""
-    tally, cells = np.zeros((len(columns), columns.max() + 2)), np.arange(len(columns))
-    np.add.at(tally, (ends, columns[ends[:, ::-1]]), odds[:, None])
-    first, after = columns.copy(), columns + 1
+    """Each cell's first row or column and the one after its last: it reaches into each next one that votes for it."""
+    tally, cells = np.zeros((len(lines), lines.max() + 2)), np.arange(len(lines))
+    np.add.at(tally, (ends, lines[ends[:, ::-1]]), odds[:, None])
+    first, after = lines.copy(), lines + 1
     while (grows := tally[cells, first - 1] > 0).any():
         first -= grows
     while (grows := tally[cells, after] > 0).any():

@@ -54,6 +54,32 @@ def test_tables_are_parted_by_their_votes_or_by_a_second_row_of_headers():
     assert [(len(grid.nodes), grid.header_rows) for grid in found(stacked)] == [(6, 1), (4, 1)]
 
 
+def test_headers_that_stand_beside_a_table_do_not_part_it():
+    body = [(0, r + (r > 2), a, b, head, top + 2 * (r > 2)) for _, r, a, b, head, top in cells(6, 3)]
+    legend = [(0, 3, 3, 4, True, 6), (0, 3, 4, 5, True, 6), (0, 4, 3, 4, False, 8)]
+    assert [(len(grid.nodes), grid.header_rows) for grid in found(body + legend)] == [(21, 1)]
+
+
+def test_a_cell_spans_the_rows_beside_it():
+    scores, boxes = scored([cell for cell in cells(5, 3) if cell[1:3] not in ((1, 0), (3, 0))])
+    title, beside = 5, [3, 4, 8, 9]
+    scores.grid[title, beside, 0] = scores.grid[beside, title, 0] = 0.9
+    (grid,) = tables.find(scores, boxes)
+    table = grid.table(range(99))
+    assert table.height == 5
+    assert [(cell.entity, cell.row, cell.rows) for cell in table.cells if cell.rows > 1] == [(title, 1, 3)]
+
+
+def test_a_header_does_not_join_the_columns_that_it_spans():
+    # The header is node 0. The first cell of each column, 1 and 4, is no candidate of the other.
+    placed = [(0, 0, 0, 2, True, 0), *((0, r, c, c + 1, False, 2 * r) for c in (0, 1) for r in (1, 2, 3))]
+    scores, boxes = scored(placed)
+    scores.grid[0, 1:, 1] = scores.grid[1:, 0, 1] = 0.995
+    scores.parents[1, 4], scores.parents[4, 1] = 1, 4
+    (grid,) = tables.find(scores, boxes)
+    assert grid.starts[:, 1].tolist() == [cell[2] for cell in placed]
+
+
 def test_a_sections_title_does_not_start_a_table():
     placed = [(0, r, a, b, head or r == 2, top) for _, r, a, b, head, top in cells(5, 3) if r != 2 or not a]
     assert [(len(grid.nodes), grid.header_rows) for grid in found(placed)] == [(13, 1)]
@@ -67,10 +93,17 @@ def test_a_list_or_headers_alone_are_no_table(placed):
 def test_links_and_tables_are_made_to_say_the_same():
     # Nodes 0 and 1 head the columns of 2 to 7, and 8 is a key outside the table.
     parents, children = np.array([(0, 2), (0, 3), (1, 3), (8, 7)]).T
-    values = np.isin(np.arange(9), range(2, 8))
-    (grid,), links = reconcile(*scored(cells(4, 2), others=1), Links(parents, children, np.ones(4)), values)
+    labels, proposed = np.eye(4)[[1, 1, 2, 2, 2, 2, 2, 2, 1]], Links(parents, children, np.ones(4))
+    (grid,), links, _ = reconcile(*scored(cells(4, 2), others=1), proposed, labels, np.zeros(9, bool))
     assert grid.nodes.tolist() == list(range(7))
     assert sorted(zip(links.parents, links.children, strict=True)) == [(0, 2), (0, 4), (0, 6), (1, 3), (1, 5), (8, 7)]
+
+
+def test_a_first_column_that_names_the_top_rows_names_those_far_down():
+    labels, none = np.eye(4)[[0, 1] + [1, 2] * 11 + [2, 2] * 3], np.zeros(0, int)
+    _, links, labels = reconcile(*scored(cells(15, 2)), Links(none, none, none), labels, np.zeros(30, bool))
+    assert labels[2::2].argmax(axis=1).tolist() == [1] * 14
+    assert sorted(links.parents[links.children == 29]) == [1, 28]
 
 
 def test_one_vote_does_not_join_two_clusters_against_the_others():
