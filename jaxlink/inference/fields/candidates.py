@@ -13,7 +13,7 @@ from jaxlink.document.pairs import in_reading_order
 from jaxlink.inference.fields import amounts, currencies, dates, issuers, keys, patterns
 from jaxlink.inference.fields.keys import IGNORED, Fit, Match, Matcher
 from jaxlink.inference.fields.schema import Field
-from jaxlink.inference.fields.sightings import Place, Sighting, first_line
+from jaxlink.inference.fields.sightings import Place, Sighting, first_line, without_address
 from jaxlink.inference.fields.values import Parsed, Parser, plain
 
 _LEAST_ISSUER = 0.02
@@ -95,6 +95,8 @@ class Search:
         elif field.issuer:
             name = first_line(one.entities[0], self._angles[one.page])
             one = one._replace(text=name.text, entities=(name,))
+        elif field.name:
+            one = without_address(one, self._angles[one.page])
         if NOT_STATED.fullmatch(one.text) and (field.type != "text" or not any(map(str.isalpha, one.text))):
             return None
         parsed = self._parser.parse(one.text, field)

@@ -1,5 +1,6 @@
 """One value for a field among its candidates, and why a person should look at it."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
@@ -12,6 +13,8 @@ from jaxlink.inference.fields.sightings import Place
 _MIN_SCORES = {True: 0.7, False: 0.4}
 """For a required field, and for another."""
 _LONGEST_QUOTE = 60
+_RUNS_ON = r"(?<=\d)['‘’`.,]+\d"
+"""A speck that OCR has read within a number. A slash or a dash would lead to a revision."""
 
 
 class Choice(NamedTuple):
@@ -48,8 +51,16 @@ def choose(candidates: Sequence[Candidate], field: Field) -> Choice | None:
     unread = [one for one in candidates if one.claim < claim and any(map(str.isdecimal, one.seen.text))]
     rivals = [one for one in equals if not _agree(one, chosen, field)] + (unread if field.type != "text" else [])
     same = [one for one in readable if one.claim[0] <= claim[0] and _identity(one, field) == _identity(chosen, field)]
+    same += _witnesses(chosen, readable) if field.type == "amount" else []
     score = max(one.seen.score for one in same)
     return Choice(chosen._replace(seen=chosen.seen._replace(score=score)), rivals)
+
+
+def _witnesses(chosen: Candidate, candidates: Sequence[Candidate]) -> list[Candidate]:
+    """The same amount in another place and under another key, be it only a column's sum, is hardly there by chance."""
+    own = set(chosen.seen.entities)
+    others = (one for one in candidates if one.parsed == chosen.parsed and one.seen.key != chosen.seen.key)
+    return [one for one in others if own.isdisjoint(one.seen.entities)]
 
 
 def _identity(one: Candidate, field: Field) -> object:
@@ -70,6 +81,8 @@ def doubts(choice: Choice | None, field: Field) -> Iterator[str]:
     seen, parsed = choice.chosen.seen, choice.chosen.parsed
     if parsed.value is None:
         yield f"{quoted(seen.text)} {parsed.fault}"
+    elif field.type == "text" and field.pattern and re.search(re.escape(str(parsed.value)) + _RUNS_ON, seen.text):
+        yield f"is only a part of the figures in {quoted(seen.text)}"
     if choice.confirmed or (field.type == "currency" and not field.required and choice.chosen.claim[0]):
         return
     if choice.rivals:

@@ -21,7 +21,9 @@ _LONGEST = 2000
 _NAME = r"(?P<name>(?:[^\W\d_]|[\u0900-\u0963]){3,12}|मई)"
 _DAY = r"(?P<d>\d\d?)(?:st|nd|rd|th|er|[°ºo])?"
 _GAP = r"[\s.,/'’\"»”-]{0,3}"
-_YEAR = r"(?P<y>\d{4}|\d\d(?!,? (?:19|20)\d\d| ?[ap]\.?m\b))"
+_WHOLE_YEAR = r"\d{4}|(?:19|20) \d\d(?=[.,;)]?$|,? \d\d?:\d\d)"
+"""OCR may split it. Unless nothing or a time follows, the second half may be another figure after a short year."""
+_YEAR = rf"(?P<y>{_WHOLE_YEAR}|\d\d(?!,? (?:19|20)\d\d| ?[ap]\.?m\b))"
 _END = r"(?!\d|:\d\d|[.,/]\d)"
 _IN_WORDS = [
     re.compile(pattern, re.IGNORECASE)
@@ -34,7 +36,8 @@ _IN_WORDS = [
     )
 ]
 _IN_FIGURES = re.compile(
-    r"(?<![\d/])(?<!\d[.-])(\d{1,4}) ?([./-]) ?(\d\d?) ?\2 ?(\d{4}|\d\d?)(?:(?=\d\d:\d\d)|(?!\d|\2\d| ?هـ))"
+    rf"(?<![\d/])(?<!\d[.-])(\d{{1,4}}) ?([./-]) ?(\d\d?) ?\2 ?({_WHOLE_YEAR}|\d\d?)"
+    r"(?:(?=\d\d:\d\d)|(?!\d|\2\d| ?هـ))"
 )
 _PACKED = re.compile(r"(\d{4})(\d\d)(\d\d)")
 
@@ -81,17 +84,18 @@ def order_of(locale: str) -> str:
 
 def _in_figures(match: re.Match[str], year_first: bool) -> Found:
     first, separator, second, third = match.groups()
+    last, year = third.partition(" ")[0], third.replace(" ", "")
     if len(first) == 4:
-        possible = {"": _date(first, second, third)}
+        possible = {"": _date(first, second, last)}
     else:
-        possible = {"dmy": _date(third, second, first), "mdy": _date(third, first, second)}
-        possible |= {"ymd": _date(first, second, third)} if year_first else {}
-    return Found(*match.span(), {order: day for order, day in possible.items() if day}, separator, len(third) == 4)
+        possible = {"dmy": _date(year, second, first), "mdy": _date(year, first, second)}
+        possible |= {"ymd": _date(first, second, last)} if year_first else {}
+    return Found(*match.span(), {order: day for order, day in possible.items() if day}, separator, len(year) == 4)
 
 
 def _in_words(match: re.Match[str], locale: str | None) -> Found:
     parts = match.groupdict()
-    year, month = parts["y"].replace("元", "1"), parts.get("m") or _month(parts["name"], locale)
+    year, month = parts["y"].replace("元", "1").replace(" ", ""), parts.get("m") or _month(parts["name"], locale)
     if len(year) == 2 and match[0].count("-") == 1:  # `March 1-15` is a period.
         return Found(*match.span(), {})
     day = _date(str(_ERAS[parts["era"].upper()] + int(year)) if parts.get("era") else year, month, parts["d"])

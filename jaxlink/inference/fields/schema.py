@@ -74,6 +74,8 @@ class Column(_Section):
 class Field(Column):
     issuer: bool = False
     """Whether it names who issued the document."""
+    name: bool = False
+    """Whether it is a name, so that an address under it is left out."""
     after: str | None = None
     """A date field that this one cannot be earlier than."""
     min_score: Annotated[float, pydantic.Field(ge=0, le=1)] | None = None

@@ -21,6 +21,7 @@ _TOTAL = re.compile(
     re.IGNORECASE,
 )
 _NO_DIGITS = re.compile(r"\D+(?=\d)")
+_FIGURES = re.compile(r"\d+")
 _BREAK = re.compile(r"[\s:：#°º№=.]+")
 _CLAUSE = re.compile(r"[·•|;,(]| [-–] ")
 _LONGEST_LINE = 300
@@ -58,6 +59,16 @@ class Sighting(NamedTuple):
         return geometry.hull(entity.box for entity in self.entities)
 
 
+class _TotalLine(NamedTuple):
+    """A `Total` and the figures that are level with it, on the upright page."""
+
+    total: Sighting
+    top: float
+    height: float
+    figures: list[Entity]
+    boxes: geometry.Boxes
+
+
 def sightings(form: Form) -> Iterator[Sighting]:
     cells = tables.Cells(form)
     entities, scores = cells.entities, {link.child: link.score for link in sorted(form.links, key=attrgetter("score"))}
@@ -73,9 +84,10 @@ def sightings(form: Form) -> Iterator[Sighting]:
     taken = tabled | {pair.value_id for pair in filled if not is_total(pair.key)}
     figures = [e for e in form.entities if totals and e.id not in taken and amounts.readings(plain(e.text), False)]
     yield from _ticked_options(form, filled, entities)
+    lines = _lines_of_totals(totals[:_MOST_TOTALS], figures, form.angle) if form.tables and len(figures) > 1 else []
     for table in form.tables or ():
         yield from _in_table(cells, table, scores)
-        yield from _under_table(cells, table, totals[:_MOST_TOTALS], figures)
+        yield from _under_table(cells, table, lines) if lines else ()
     for entity in form.entities:
         if entity.id not in tabled and len(entity.text) <= _LONGEST_LINE:
             yield from _in_text(form, entity)
@@ -118,26 +130,37 @@ def _in_table(page: tables.Cells, table: Table, scores: dict[Id, float]) -> Iter
     place = Place.ONLY_ROW if totals.count(False) == 1 and not table.continues else Place.LIST
     for row, total in zip(rows, totals, strict=True):
         cells = [(column, cell) for column, cell in zip(columns, row, strict=True) if cell]
-        yield from (sighting(key, cell, Place.COLUMN_TOTAL if total else place) for key, cell in cells if key)
+        summed = _after_total([tables.text(cell) for _, cell in cells]) if total else ()
+        for index, (key, cell) in enumerate(cells):
+            yield from [sighting(key, cell, Place.COLUMN_TOTAL if index in summed else place)] if key else ()
         if len(cells) == 2 or (total and len(cells) > 2):  # A key beside its value, as in a row of totals.
             yield sighting(tables.text(cells[0][1]), cells[-1][1], Place.PAIR)
 
 
-def _under_table(page: tables.Cells, table: Table, totals: list[Sighting], figures: list[Entity]) -> Iterator[Sighting]:
-    """Where the line of a `Total` has `figures` under several columns, their headers say what those are."""
-    if len(figures) < 2:
-        return
-    cells, angle = page.upright(table.cells), page.form.angle
-    columns, places, bottom = page.columns(table), table.places, cells[:, 3].max()
-    boxes, lines = (geometry.upright(geometry.as_array(one.box for one in own), angle) for own in (figures, totals))
-    under = {}
-    for total, (_, top, _, end) in zip(totals, lines, strict=True):
-        if -0.5 < (top - bottom) / max(end - top, 1e-9) < _UNDER:
-            for index in np.flatnonzero(abs(boxes[:, 1] + boxes[:, 3] - top - end) < end - top)[:_MOST_TOTALS]:
-                shared = geometry.overlaps(boxes[index], cells)[:, 0] * [cell.columns == 1 for cell in table.cells]
-                if shared.max() > 0:
-                    figure, key = figures[index], columns[places[table.cells[shared.argmax()].column]]
-                    under[figure.id] = total._replace(key=key, text=figure.text, entities=(figure,))
+def _after_total(row: list[str]) -> range:
+    """The cells that follow the word for a total. Those before it belong to a table beside the one that it sums."""
+    labels = [index for index, text in enumerate(row) if is_total(text)]
+    return range(labels[-1] + 1) if tokens.right_to_left(row[labels[0]]) else range(labels[0], len(row))
+
+
+def _lines_of_totals(totals: list[Sighting], figures: list[Entity], angle: float) -> list[_TotalLine]:
+    boxes, own = (geometry.upright(geometry.as_array(one.box for one in part), angle) for part in (figures, totals))
+    lines = []
+    for total, (_, top, _, end) in zip(totals, own, strict=True):
+        level = np.flatnonzero(abs(boxes[:, 1] + boxes[:, 3] - top - end) < end - top)[:_MOST_TOTALS]
+        lines.append(_TotalLine(total, top, max(end - top, 1e-9), [figures[index] for index in level], boxes[level]))
+    return lines
+
+
+def _under_table(page: tables.Cells, table: Table, lines: list[_TotalLine]) -> Iterator[Sighting]:
+    """Where the line of a `Total` has figures under several columns, their headers say what those are."""
+    cells, columns, places = page.upright(table.cells), page.columns(table), table.places
+    bottom, single, under = cells[:, 3].max(), [cell.columns == 1 for cell in table.cells], {}
+    for line in (line for line in lines if -0.5 < (line.top - bottom) / line.height < _UNDER):
+        for figure, box in zip(line.figures, line.boxes, strict=True):
+            if (shared := geometry.overlaps(box, cells)[:, 0] * single).max() > 0:
+                key = columns[places[table.cells[shared.argmax()].column]]
+                under[figure.id] = line.total._replace(key=key, text=figure.text, entities=(figure,))
     if len({total.key for total in under.values()}) > 1:
         yield from (total._replace(place=Place.COLUMN_TOTAL) for total in under.values() if total.key)
 
@@ -160,6 +183,26 @@ def _in_text(form: Form, entity: Entity) -> Iterator[Sighting]:
             )
 
 
+def without_address(one: Sighting, angle: float) -> Sighting:
+    """A name may wrap. An address under it starts at the next line with a figure, and has two lines or figures."""
+    words = [word for entity in one.entities for word in entity.runs()]
+    boxes = geometry.upright(geometry.as_array(word.box for word in words), angle)
+    lines = [[words[index] for index in sorted(line)] for line in geometry.lines(boxes.tolist())]
+    texts = [text for line in lines for text in " ".join(word.text for word in line).splitlines()]
+    end = next((index for index, text in enumerate(texts) if index and _FIGURES.search(text)), len(texts))
+    if len(texts) - end < 2 and len(_FIGURES.findall(" ".join(texts[end:]))) < 2:
+        return one
+    text, own = _as_printed(" ".join(texts[:end]).split(), one.text), [word for line in lines[:end] for word in line]
+    name = Entity(one.entities[0].id, text, geometry.hull(word.box for word in own), words=tuple(own))
+    return one._replace(text=text, entities=(name,))
+
+
+def _as_printed(words: list[str], text: str) -> str:
+    """The words with which a text begins, spaced as they are there."""
+    whole = re.match(r"\s*".join(re.escape(word.strip()) for word in words), text)
+    return whole[0] if whole else tokens.join_lines(words)
+
+
 def first_line(entity: Entity, angle: float) -> Entity:
     """The start of a block that holds a name and then an address."""
     words = entity.runs()
@@ -167,7 +210,6 @@ def first_line(entity: Entity, angle: float) -> Entity:
     line = [words[index] for index in sorted(geometry.lines(boxes.tolist())[0])]
     text = entity.text.strip().partition("\n")[0]
     if len(line) < len(words):
-        whole = re.match(r"\s*".join(re.escape(word.text.strip()) for word in line), text)
-        text = whole[0] if whole else tokens.join_lines([word.text for word in line])
+        text = _as_printed([word.text for word in line], text)
     name = re.split(r"\s*[·•|]| [-–] (?=.*\d)|, (?=[^,]*\d)", text)[0] or text
     return Entity(entity.id, name, geometry.hull(word.box for word in line), words=tuple(line))

@@ -331,3 +331,43 @@ def test_another_keys_value_on_the_line_of_a_subtotal_is_no_columns_total():
     beside = entity("days", "Days", 10, 156, "question"), entity("30", "30", 45, 156)
     form = replace(form, entities=(*form.entities, *beside), links=(*form.links, Link("days", "30")))
     assert own('[fields.total]\nkeys = ["Total"]\ntype = "amount"').record(form).fields["total"].value == 120
+
+
+@pytest.mark.parametrize(
+    ("lines", "wanted"),
+    [
+        (["Harbour Trust", "12 Quay Road", "Leith"], "Harbour Trust"),
+        (["Friends of the", "Harbour", "12 Quay Road, 60311 Leith"], "Friends of the Harbour"),
+        (["Harbour Trust", "2020 Appeal"], "Harbour Trust 2020 Appeal"),
+        (["Pier 39 Traders"], "Pier 39 Traders"),
+    ],
+)
+@pytest.mark.parametrize("worded", [True, False])
+def test_a_name_leaves_out_the_address_under_it(lines, wanted, worded):
+    words = tuple(Word(text, (60, 12 * line, 160, 12 * line + 10)) for line, text in enumerate(lines))
+    value = Entity(1, ("\n", " ")[worded].join(lines), (60, 0, 160, 12 * len(lines)), "answer", words * worded)
+    form = Form((Entity(0, "Client", (0, 0, 40, 10), "question"), value), (Link(0, 1),))
+    fields = '[fields.name]\nkeys = ["Client"]\nname = true\n[fields.all]\nkeys = ["Client"]'
+    assert values(own(fields).record(form)) == {"name": wanted, "all": " ".join(lines)}
+
+
+@pytest.mark.parametrize(("text", "reviewed"), [("'1171',17", True), ("1171 / 2", False), ("1171/2", False)])
+def test_a_pattern_that_stops_within_a_number_is_reviewed(text, reviewed):
+    found = record([("Order", text)], extractor=own("[fields.order]\nkeys = ['Order']\npattern = '\\d+'"))
+    assert (values(found), bool(found.review)) == ({"order": "1171"}, reviewed)
+
+
+@pytest.mark.parametrize(("other", "reviewed"), [("9.00", False), ("8.00", True)])
+def test_an_amount_under_a_second_key_bears_out_a_weak_link(other, reviewed):
+    extractor = own('[fields.gross]\nkeys = ["Gross Total"]\ncontains = ["Gross"]\ntype = "amount"\nrequired = true')
+    form = page(ROWS, HEADER, pairs=[("Gross Total", "9.00"), ("Gross billing", other)])
+    (key,) = (e.id for e in form.entities if e.text == "Gross Total")
+    links = tuple(replace(link, score=0.3) if link.parent == key else link for link in form.links)
+    assert bool(extractor.record(replace(form, links=links)).review) == reviewed
+
+
+def test_a_cell_before_the_word_total_is_no_total():
+    extractor = own('[fields.gross]\nkeys = ["Gross"]\ntype = "amount"')
+    rows = [["1.00", "May", "3.00"], ["2.00", "Totals", "3.00"]]
+    found = record([], rows=rows, header=["Gross", "Month", "Gross"], extractor=extractor)
+    assert (values(found), found.review) == ({"gross": "3.00"}, [])
