@@ -310,6 +310,23 @@ def test_a_faint_issuer_passes_only_as_the_one_company_in_question(names, review
     assert (found.fields["vendor"].value, bool(found.review)) == (next(iter(names)), reviewed)
 
 
+@pytest.mark.parametrize(
+    ("names", "vendor"),
+    [
+        ({"acme": 1.0, "Acme Tools Ltd, 3 Mill Road": 0.3}, "Acme Tools Ltd"),
+        ({"Nova Studio": 0.9, "Acme Tools": 0.9, "billing@acmetools.example": 0}, "Acme Tools"),
+        ({"Invoice": 1.0, "Acme Tools": 0.8}, "Acme Tools"),
+        ({"acme.example/help": 1.0, "Acme Tools": 0.8}, "Acme Tools"),
+        ({"Goods stay ours until they are paid for in full, as our terms say": 1.0, "Acme Tools": 0.8}, "Acme Tools"),
+    ],
+)
+def test_the_issuer_is_the_fullest_name_that_the_document_bears_out(names, vendor):
+    form = page(ROWS, HEADER, top=100, pairs=FACTS[1:] + SUMS)
+    named = [entity(name, name, 40, 20 * line, issuer=score) for line, (name, score) in enumerate(names.items())]
+    found = INVOICE.record(replace(form, entities=(*named, *form.entities)))
+    assert (found.fields["vendor"].value, found.review) == (vendor, [])
+
+
 def test_a_row_that_only_names_the_currency_is_no_line_item():
     found = record(FACTS + SUMS, rows=[["", "", "", "EUR"], *ROWS])
     assert (len(found.tables["items"]), found.review) == (len(ROWS), [])
