@@ -21,6 +21,8 @@ from jaxlink.system.logs import quiet_libraries
 
 _MOST_WORKERS = 8
 """Each takes up to a gigabyte. Further cores become threads of these."""
+_AHEAD = 12
+"""Files for each worker: enough PDFs to keep it busy while the model loads."""
 
 
 class Read(NamedTuple):
@@ -86,7 +88,7 @@ def read_ahead(files: Sequence[Path], options: ReadOptions) -> Iterator[Iterator
             yield read(first, options) if isinstance(first, Path) else first.result()
 
     try:
-        waiting.extend(islice(started, 4 * workers))
+        waiting.extend(islice(started, _AHEAD * workers))
         yield in_order()
     except BrokenExecutor as error:
         raise JaxlinkError("a process that reads scans was killed, perhaps for lack of memory") from error

@@ -2,10 +2,11 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from functools import partial
+from functools import cache, partial
 
 import numpy as np
 from PIL import Image
+from threadpoolctl import ThreadpoolController
 
 from jaxlink.document import geometry
 from jaxlink.document.form import Form, Word
@@ -28,10 +29,17 @@ REVISION = 8
 
 def recognise(image: Image.Image, languages: Sequence[str] = ()) -> Form:
     """All that a page shows, in its pixels."""
-    first, read = read_words(image, languages), partial(_read_lines, tesseract.packs(languages))
-    grey = dark_on_light(image, first)
-    form = with_graphics(read_boxed(grey, first, read), grey)
-    return with_typed(reread(grey, form, set(first.words), read))
+    # After each of NumPy's small products, its threads would spin on the cores that the networks need.
+    with _thread_pools().limit(limits=1, user_api="blas"):
+        first, read = read_words(image, languages), partial(_read_lines, tesseract.packs(languages))
+        grey = dark_on_light(image, first)
+        form = with_graphics(read_boxed(grey, first, read), grey)
+        return with_typed(reread(grey, form, set(first.words), read))
+
+
+@cache
+def _thread_pools() -> ThreadpoolController:
+    return ThreadpoolController()
 
 
 def read_words(image: Image.Image, languages: Sequence[str] = ()) -> Form:
