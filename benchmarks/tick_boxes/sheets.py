@@ -18,9 +18,11 @@ from jaxlink.document.boxes import middles, overlapped, sides
 from jaxlink.io.pdf.values import COMB
 
 UNKNOWN = -1
-"""The kind of a button without a closed frame, and of a small square without a button. Either may be a tick box."""
+"""The kind of what may or may not be a tick box, such as a small square without a button."""
 
 _PUSH_BUTTON = 1 << 16
+_FAINTEST = 8
+"""The grey levels by which a side stands out, if it shows."""
 
 
 class Sheet(NamedTuple):
@@ -53,10 +55,10 @@ def read_sheets(content: bytes, ticks: list[list[tuple[Place, int]]]) -> list[Sh
     return sheets
 
 
-def mark_form(path: Path, random: Random, most: int) -> list[Sheet]:
+def mark_form(path: Path, random: Random, most: int, every_button: bool = False) -> list[Sheet]:
     """The first pages of a fillable form, flattened, with a mark on about half of the boxes that its buttons show.
 
-    Some of its combs are filled in.
+    Some of its combs are filled in. A button without a closed frame is `UNKNOWN`, unless `every_button` is a box.
     """
     with pikepdf.open(path) as form, pikepdf.new() as flat:
         plain = [p for p in form.pages if not p.get("/Rotate") and list(p.cropbox)[:2] == [0, 0] and "/Annots" in p]
@@ -70,7 +72,11 @@ def mark_form(path: Path, random: Random, most: int) -> list[Sheet]:
         if not fields:
             return []
         blank = pdfium.PdfDocument(_saved(flat))
-        ticks = [_mark_page(flat, n, *_find_frames(blank[n], *own), random) for n, own in enumerate(fields)]
+        ticks = []
+        for index, own in enumerate(fields):
+            closed, unclosed, cells, squares = _find_frames(blank[index], *own)
+            boxes, others = (closed + unclosed, squares) if every_button else (closed, squares + unclosed)
+            ticks.append(_mark_page(flat, index, boxes, cells, others, random))
         return read_sheets(_saved(flat), ticks)
 
 
@@ -105,7 +111,7 @@ def _cells(page: pikepdf.Page) -> list[np.ndarray]:
 def _find_frames(page: pdfium.PdfPage, buttons: list[np.ndarray], cells: list[np.ndarray]) -> list[list[Place]]:
     """A field lies only roughly on its printed frame, and some have none. The frame is the rim of the hole there.
 
-    It gives the frames of the buttons, those of the cells, and the places whose kind is `UNKNOWN`.
+    It gives the buttons' frames, the buttons without one, the cells' frames, and the squares without a button.
     """
     paper = (page.render(2, grayscale=True).to_numpy().squeeze()[::-1] > 200).astype(np.uint8)
     stats = cv2.connectedComponentsWithStats(paper, connectivity=4)[2][1:]
@@ -121,9 +127,12 @@ def _find_frames(page: pdfium.PdfPage, buttons: list[np.ndarray], cells: list[np
     square &= (stats[:, 4] > 3.5 * sizes.prod(axis=1)) & ~overlapped(holes, geometry.as_array(cells))
     boxes = frames(buttons, 0.25)
     framed = geometry.as_array((x - w / 2, y - h / 2, x + w / 2, y + h / 2) for x, y, w, h in boxes)
-    others = np.vstack([holes[square], geometry.as_array(buttons)])
-    others = others[~overlapped(others, framed)]
-    return [boxes, frames(cells, 0.6), list(map(Place._make, np.c_[middles(others), sides(others)].tolist()))]
+
+    def unframed(others: np.ndarray) -> list[Place]:
+        others = others[~overlapped(others, framed)]
+        return list(map(Place._make, np.c_[middles(others), sides(others)].tolist()))
+
+    return [boxes, unframed(geometry.as_array(buttons)), frames(cells, 0.6), unframed(holes[square])]
 
 
 def _mark_page(
@@ -139,6 +148,18 @@ def _mark_page(
     with pikepdf.open(content) as overlay:
         page.add_overlay(file.copy_foreign(overlay.pages[0].as_form_xobject()), pikepdf.Rectangle(page.cropbox))
     return ticks + [(place, UNKNOWN) for place in others]
+
+
+def show_corners(pixels: np.ndarray, boxes: np.ndarray) -> np.ndarray:
+    """Which boxes show a level and an upright side in a picture of about 100 dpi. A mark may pass for one."""
+    along, across = np.linspace(0.3, 0.7, 5)[:, None], np.arange(-2, 3)
+    left, top, right, bottom = boxes.T[..., None, None]
+    lines = [(top + along * (bottom - top), x + across) for x in (left, right)]
+    lines += [(y + across, left + along * (right - left)) for y in (top, bottom)]
+    height, width = pixels.shape
+    shades = [pixels[y.astype(int).clip(0, height - 1), x.astype(int).clip(0, width - 1)] for y, x in lines]
+    shown = np.ptp(np.median(shades, axis=2), axis=2) > _FAINTEST
+    return shown[:2].any(axis=0) & shown[2:].any(axis=0)
 
 
 def render(page: pdfium.PdfPage, dpi: float) -> Scan:

@@ -9,7 +9,7 @@ from dataclasses import replace
 import numpy as np
 import pypdfium2.raw as raw
 from jaxtyping import Bool, Float
-from PIL import Image
+from PIL import Image, ImageDraw
 
 from jaxlink.document import geometry
 from jaxlink.document.boxes import dots, grown, middles, overlapped, overlaps, sides
@@ -24,7 +24,7 @@ from jaxlink.io.graphics.typed import with_typed
 from jaxlink.io.pdf import fonts
 from jaxlink.io.pdf.glyphs import ink_boxes
 from jaxlink.io.pdf.graphics import Drawing
-from jaxlink.io.pdf.objects import Annotations, Objects
+from jaxlink.io.pdf.objects import Annotations, Objects, Paths
 from jaxlink.io.pdf.page import Page, View
 
 _SIDES = (5, 30)
@@ -42,6 +42,10 @@ _SURE = 0.75
 """Less will do than on a scan, since a shape is known to be no letter."""
 _SCAN = 0.3
 """The share of the page from which pictures may be a scan of a form."""
+_PALE = 200
+"""The grey level from which a colour is a ground's, and no frame's."""
+_ASKEW = 2
+"""The points by which a field's edge may miss its printed frame."""
 _DRAWN_ON = (raw.FPDF_ANNOT_INK, raw.FPDF_ANNOT_STAMP, raw.FPDF_ANNOT_LINE, raw.FPDF_ANNOT_POLYLINE)
 
 
@@ -58,11 +62,12 @@ def add_ticks(
     if len(places):
         shown, letters = geometry.turned(places, angle), glyphs.boxes[glyphs.among(str.isalnum) & ~(signs | crosses)]
         places = places[page.shows(shown) & ~_lie_in(shown, settled) & ~_hold(grown(shown, -1), letters)]
+    frames = _overpainted(objects.paths)
     if len(places) > _MOST_CROPS or sides(objects.images).prod(axis=1).sum() > _SCAN * np.prod(page.size):
-        seen = _search(page, angle)
+        seen = _search(page, frames, angle)
         boxes, states = ticks.choose(seen.where(~_lie_in(geometry.turned(seen.boxes, angle), settled)))
     else:
-        boxes, states = ticks.choose(_look_at(page, places, angle), _SURE)
+        boxes, states = ticks.choose(_look_at(page, places, frames, angle), _SURE)
     typed = _hold(geometry.turned(boxes, angle), glyphs.boxes[crosses])  # However small or pale.
     states = [TICKED if crossed else state for crossed, state in zip(typed, states, strict=True)]
     return with_typed(_with_ticks(form, boxes, states, angle, "".join(set(glyphs.characters[pictorial]))))
@@ -114,17 +119,39 @@ def _box_shaped(boxes: Boxes) -> Float[np.ndarray, "places 4"]:
     return boxes[np.unique(keys, axis=0, return_index=True)[1]]
 
 
-def _grey(view: View) -> Image.Image:
-    return Image.fromarray(view.pixels).convert("L")
+def _overpainted(paths: Paths) -> Float[np.ndarray, "frames 4"]:
+    """The small frames over which a ground of their own size is painted, as a flattened field's is.
+
+    How much of such a frame shows is chance, and changes with the resolution. A larger patch is meant to hide it.
+    """
+    boxes = paths.boxes + paths.strokes[:, None] * (1, 1, -1, -1)  # PDFium's bounds add the whole stroke on each side.
+    small = (sides(boxes).min(axis=1) >= _SIDES[0]) & (sides(boxes).max(axis=1) <= _WIDEST) & (paths.segments <= 5)
+    dark = paths.colours[:, :3].mean(axis=1) < _PALE
+    frames = np.flatnonzero(small & dark & paths.stroked & ~(paths.filled | paths.masked))[: rules.MOST]
+    grounds = np.flatnonzero(small & ~dark & paths.filled & ~paths.stroked)[: rules.MOST]
+    frame, ground = overlaps(boxes[frames], boxes[grounds])
+    frame, ground = frames[frame], grounds[ground]
+    margins = (boxes[frame] - boxes[ground]) * (1, 1, -1, -1)
+    fits = (np.abs(margins).max(axis=1) < _ASKEW) & (margins.min(axis=1) < paths.strokes[frame] / 2)
+    return boxes[np.unique(frame[fits & (ground > frame) & (paths.segments[frame] > 3)])]
 
 
-def _search(page: Page, angle: float) -> Sightings:
+def _grey(view: View, frames: Boxes) -> Image.Image:
+    """With some frames drawn again."""
+    grey = Image.fromarray(view.pixels).convert("L")
+    pen = ImageDraw.Draw(grey)
+    for frame in view.to_pixels(frames).tolist():
+        pen.rectangle(frame, outline=0)
+    return grey
+
+
+def _search(page: Page, frames: Boxes, angle: float) -> Sightings:
     view = page.view(geometry.as_array([(0, 0, *page.size)]), _SCALE)
-    seen = look(_grey(view), angle, 1)
+    seen = look(_grey(view, frames), angle, 1)
     return seen._replace(boxes=seen.boxes / view.scale)
 
 
-def _look_at(page: Page, places: Boxes, angle: float) -> Sightings:
+def _look_at(page: Page, places: Boxes, frames: Float[np.ndarray, "frames 4"], angle: float) -> Sightings:
     """What the network sees at some upright places, each at a scale that suits it."""
     if not len(places):
         return Sightings.none()
@@ -132,7 +159,7 @@ def _look_at(page: Page, places: Boxes, angle: float) -> Sightings:
     scales = (_SCALE * heights).clip(0.7 * SIDE, 1.5 * SIDE) / heights
     windows = np.hstack([middles(places) + side * _CROP / 2 / scales for side in (-1, 1)])
     view = page.view(geometry.turned(windows, angle), _SCALE)
-    grey = _grey(view)
+    grey = _grey(view, frames)
     corners = geometry.turn(windows[:, :2], angle) * view.scale - view.corner
     crops = [
         cut_out(grey, corner, (_CROP, _CROP), angle, scale / view.scale)

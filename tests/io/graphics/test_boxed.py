@@ -46,6 +46,22 @@ def test_boxes_are_found_however_the_page_lies(angle, paper):
         assert word.box == pytest.approx(place(BOXES[word.text]), abs=5)
 
 
+@pytest.mark.parametrize("missing", [(0,), (1,), (2,), (3,), (0, 1), (1, 2), (2, 3), (3, 0)])
+def test_boxes_are_found_with_sides_missing_and_their_lookalikes_are_not(missing):
+    image, pen = page()
+    for left, top, right, bottom in BOXES.values():
+        corners = [(left, top), (right, top), (right, bottom), (left, bottom), (left, top)]
+        for side in {0, 1, 2, 3} - set(missing):
+            pen.line(corners[side : side + 2], "black")
+        pen.text((140, top), "Order", "black", TYPE)
+    pen.line([(104, 182), (112, 194), (130, 166)], "navy", 3)
+    pen.text((100, 260), "L Order  ] Order  Γ Order  ⌐ Order  U Order", "black", TYPE)
+    pen.line([(100, 450), (100, 350), (300, 350)], "black")
+    words = [Word("Order", (140, top, 215, top + 30)) for top in (100, 170)]
+    found = sorted((word.text, word.box) for word in read_boxed(image, Form(words=words), unread).words[2:])
+    assert found == [(sign, pytest.approx(box, abs=6)) for sign, box in BOXES.items()]
+
+
 @pytest.mark.parametrize(
     ("text", "span", "left"),
     [

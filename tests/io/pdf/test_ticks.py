@@ -29,6 +29,8 @@ DRAWINGS = {
     "crossed": SQUARES + CROSS,
     "in one path": "100 200 10 10 re 100 170 10 10 re S " + CROSS,
     "of four lines": four_lines(100, 200) + four_lines(100, 170) + CROSS,
+    "of two sides": "0.3 w " + "".join(f"100 {y} m 100 {y + 10} l 110 {y + 10} l S " for y in (200, 170)) + CROSS,
+    "under a field's ground": f"0.6 w {SQUARES} 1 g 99.8 199.7 10.5 10.6 re f 99.6 169.8 10.6 10.6 re f {CROSS}",
     "typed over": SQUARES + text("X", 101.7, 171.5),
     "ticked beyond its edge": SQUARES + "101 176 m 105 171 l 115 187 l S",
     "filled": "100 200 10 10 re S 100 170 10 10 re B",
@@ -69,8 +71,9 @@ def test_the_glyphs_of_a_symbol_font_are_boxes_even_against_their_options(tmp_pa
         "".join(f"{x} 100 12 14 re S " for x in range(100, 172, 12)),
         "".join(f"{x} {y} 14 14 re S " for x in range(100, 156, 14) for y in range(60, 116, 14)),
         "100 100 60 12 re S",
+        SQUARES + "1 g 99 199 12 12 re f 95 165 20 20 re f",
     ],
-    ids=["bullets", "legend", "ring", "numbered", "comb", "table", "blank"],
+    ids=["bullets", "legend", "ring", "numbered", "comb", "table", "blank", "whited out"],
 )
 def test_other_small_shapes_are_no_boxes(tmp_path, drawing):
     assert not {"☐", "☒"} & set(words(tmp_path, OPTIONS + drawing))
