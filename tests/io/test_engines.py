@@ -208,6 +208,23 @@ def test_docling_has_cells_texts_over_two_pages_and_fields():
     assert (runs(second), runs(third)) == ([("two", (0, 0, 20, 10)), ("5 kg", (10, 20, 40, 30))], [])
 
 
+@pytest.mark.parametrize(
+    ("tick", "value"),
+    [
+        ({"label": "checkbox_selected"}, "☒"),
+        ({"label": "checkbox_unselected", "prov": [place(BOX)]}, "☐"),
+        ({"label": "checkbox_selected", "text": "Yes", "parent": {"$ref": "#/groups/0"}}, "☒ Yes"),
+    ],
+)
+def test_doclings_tick_box_under_a_fields_value_is_that_value(tick, value):
+    under = {"parent": {"$ref": "#/texts/1"}}
+    document = engines.docling([OPTION, ("", BOX)], "field_key")
+    document["texts"][1]["label"] = "field_value"
+    document["texts"].append(under | tick)
+    (form,) = read(document | {"groups": [under | {"self_ref": "#/groups/0", "label": "inline"}]})
+    assert (texts(form), form.entities[1].box, form.words) == ([("Paid", value)], BOX, ())
+
+
 def test_doclings_cells_without_boxes_share_their_tables():
     def cell(text, row, column):
         ends = {"start_row": row, "end_row": row + 1, "start_col": column, "end_col": column + 1}

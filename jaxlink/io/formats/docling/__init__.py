@@ -115,9 +115,22 @@ def _linked(document: Document) -> Iterator[tuple[int, pairing.Pair]]:
 def _fields(document: Document) -> Iterator[tuple[int, pairing.Pair]]:
     """The pairs of newer versions, in which a field's key and values are texts with one parent."""
     keys: dict[tuple[object, ...], Word] = {}
+    nested = _nested(document)
     for label in ("field_key", "field_value"):
         for item in (item for item in document.texts if item.label == label and item.prov):
-            page, part = item.prov[0].page_no, _part(document, item.printed(), item.prov[0])
+            text = " ".join(filter(None, [item.printed(), *nested[item.self_ref]]))
+            page, part = item.prov[0].page_no, _part(document, text, item.prov[0])
             if label == "field_key":
                 keys[page, *item.parent.values()] = part
             yield page, (keys.get((page, *item.parent.values())), part if label == "field_value" else None)
+
+
+def _nested(document: Document) -> defaultdict[str, list[str]]:
+    """The tick boxes and texts under each item, or under its inline group, that have no pair or box of their own."""
+    owners = {group.self_ref: group.parent for group in document.groups if group.label == "inline"}
+    nested = defaultdict[str, list[str]](list)
+    for item in (item for item in document.texts if not (item.prov and item.printed())):
+        for parent in item.parent.values():
+            for owner in owners.get(parent, item.parent).values():
+                nested[owner] += [_TICKS.get(item.label, ""), item.printed()]
+    return nested

@@ -41,6 +41,12 @@ class _Text(Message):
         return self.orig if self.orig.endswith(self.text) else self.text
 
 
+class _Group(Message):
+    self_ref: str = ""
+    label: str = ""
+    parent: dict[str, str] = {}
+
+
 class _Cell(Message):
     text: Text = ""
     bbox: _Box | None = None
@@ -101,6 +107,7 @@ class _Page(Message):
 
 class Document(Message):
     texts: list[_Text] = []
+    groups: list[_Group] = []
     tables: list[Table] = []
     key_value_items: list[_Region] = []
     form_items: list[_Region] = []
