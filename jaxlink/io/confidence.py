@@ -3,6 +3,7 @@
 The curves are measured by `python -m benchmarks.ocr.calibration`.
 """
 
+import unicodedata
 from functools import partial
 from typing import Annotated, NamedTuple
 
@@ -47,5 +48,5 @@ AS_GIVEN = Curve(scores=(0, 1), right=(0, 1))
 
 
 def of_line(text: str, mean: float) -> float:
-    """PaddleOCR and RapidOCR write the mean probability of a line's characters."""
-    return RECOGNISER(mean ** len(text))
+    """PaddleOCR and RapidOCR write the mean probability of a line's characters. An accent is none of its own."""
+    return RECOGNISER(mean ** len(unicodedata.normalize("NFC", text)))

@@ -38,6 +38,10 @@ def test_an_engines_score_becomes_a_confidence_unless_it_is_senseless(tmp_path, 
     assert {read(score) for score in (-1, 250, None, "high", "nan")} == {None}
 
 
+def test_decomposed_accents_do_not_lower_a_lines_confidence():
+    assert confidence.of_line("Ge\u0301ne\u0301ral", 0.95) == confidence.of_line("General", 0.95)
+
+
 @pytest.mark.parametrize("curve", [confidence.RECOGNISER, confidence.TESSERACT])
 def test_a_curve_rises_and_never_reaches_certainty(curve):
     chances = [curve(step / 100) for step in range(101)]
