@@ -29,7 +29,7 @@ def link(form: Form, overlap: float, header_reach: float, header_slack: float) -
     kinds = (("question", "answer", np.inf, 0.0), ("header", "question", header_reach, header_slack))
     for parent_label, child_label, reach, slack in kinds:
         for child in np.flatnonzero(labels == child_label):
-            across, down = geometry.overlaps(boxes[child], boxes).T
+            across, down = geometry.shared_lengths(boxes[child], boxes).T
             gap = np.hypot(across.clip(max=0), down.clip(max=0))
             left, above = (centres < centres[child]).T
             for place in (left & (down > overlap), above & (across > -slack), gap < 3):

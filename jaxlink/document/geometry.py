@@ -32,13 +32,13 @@ def polygon_box(points: Iterable[Point]) -> Box:
     return min(xs), min(ys), max(xs), max(ys)
 
 
-def overlaps(box: Float[np.ndarray, "4"], others: Boxes) -> Float[np.ndarray, "boxes 2"]:
+def shared_lengths(box: Float[np.ndarray, "4"], others: Boxes) -> Float[np.ndarray, "boxes 2"]:
     """The lengths that a box shares with others along x and along y; a negative one is the gap between them."""
     return np.minimum(box[2:], others[:, 2:]) - np.maximum(box[:2], others[:, :2])
 
 
 def shared_area(box: Float[np.ndarray, "4"], others: Boxes) -> Float[np.ndarray, "boxes"]:
-    return overlaps(box, others).clip(0).prod(axis=1)
+    return shared_lengths(box, others).clip(0).prod(axis=1)
 
 
 def hold(boxes: Boxes, box: Box) -> Bool[np.ndarray, "boxes"]:

@@ -158,7 +158,7 @@ def _under_table(page: tables.Cells, table: Table, lines: list[_TotalLine]) -> I
     bottom, single, under = cells[:, 3].max(), [cell.columns == 1 for cell in table.cells], {}
     for line in (line for line in lines if -0.5 < (line.top - bottom) / line.height < _UNDER):
         for figure, box in zip(line.figures, line.boxes, strict=True):
-            if (shared := geometry.overlaps(box, cells)[:, 0] * single).max() > 0:
+            if (shared := geometry.shared_lengths(box, cells)[:, 0] * single).max() > 0:
                 key = columns[places[table.cells[shared.argmax()].column]]
                 under[figure.id] = line.total._replace(key=key, text=figure.text, entities=(figure,))
     if len({total.key for total in under.values()}) > 1:

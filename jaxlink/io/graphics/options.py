@@ -33,7 +33,7 @@ def reread(grey: Image.Image, form: Form, first: Collection[Word], read: Reader)
     upright = geometry.upright(geometry.as_array(word.box for word in form.words), angle)
     boxes, unit, windows = upright[signs], geometry.unit(upright), {}
     for index, own in _beside(boxes, upright, signs).items():
-        word, entering = form.words[index], geometry.overlaps(upright[index], own)[:, 0] > sides(own)[:, 0] / 4
+        word, entering = form.words[index], geometry.shared_lengths(upright[index], own)[:, 0] > sides(own)[:, 0] / 4
         if word not in first or entering.any() or confidence([word]) < _SURE:
             frames = geometry.as_array(_frame(grey, box, angle) for box in own)
             windows[index] = list(_windows(upright[index], frames, unit))

@@ -48,7 +48,7 @@ def _have_peers(
 ) -> Bool[np.ndarray, "boxes"]:
     def has_peer(box: np.ndarray, free: bool) -> bool:
         alike = (np.abs(np.log(sizes / (box[2:] - box[:2]))) < 0.22).all(axis=1)
-        return bool((alike & (free | (geometry.overlaps(box, others) > sizes / 2).any(axis=1))).any())
+        return bool((alike & (free | (geometry.shared_lengths(box, others) > sizes / 2).any(axis=1))).any())
 
     sizes = sides(others)
     return np.array(list(map(has_peer, boxes, anywhere)), bool)
@@ -72,7 +72,7 @@ def without_readings(words: Sequence[Word], angle: float, boxes: Boxes, symbols:
 
 
 def _read_for(letters: frozenset[str], tick: Float[np.ndarray, "4"], word: Reading) -> Bool[np.ndarray, "characters"]:
-    width, shared = tick[2] - tick[0], geometry.overlaps(tick, word.box[None])[0, 0]
+    width, shared = tick[2] - tick[0], geometry.shared_lengths(tick, word.box[None])[0, 0]
     if len(word.text) <= 3 and shared > 0.6 * (word.box[2] - word.box[0]):
         return np.ones(len(word.text), bool)
     if shared < 0.25 * width and not _SIGNS & set(word.text):

@@ -105,7 +105,7 @@ def with_graphics(form: Form, page: Page, objects: Objects, drawing: Drawing) ->
 def _on_page(page: Page, shapes: Shapes, angle: float) -> Shapes:
     """Cut to the crop box."""
     frame = geometry.turned(geometry.as_array([(0, 0, *page.size)]), -angle)[0]
-    inside = geometry.overlaps(frame, shapes.boxes).min(axis=1) >= 0
+    inside = geometry.shared_lengths(frame, shapes.boxes).min(axis=1) >= 0
     return shapes._replace(boxes=shapes.boxes.clip(np.tile(frame[:2], 2), np.tile(frame[2:], 2))).where(inside)
 
 
