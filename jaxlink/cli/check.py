@@ -17,7 +17,7 @@ def check(
     config: options.ConfigFile = None,
     settings: options.Settings = None,
 ) -> None:
-    """Count what labelled pages hold, and list what would spoil training on them."""
+    """List what would spoil training on labelled pages. It also counts what they hold."""
     from jaxlink.evaluation.audit import audit
     from jaxlink.system.runtime import tune_process
 

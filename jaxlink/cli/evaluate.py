@@ -29,7 +29,7 @@ def evaluate(
     config: Annotated[Path | None, Option(help="A TOML file whose [data.classes] maps your class names.")] = None,
     settings: options.Settings = None,
 ) -> None:
-    """Score a model on a named set's test split, or on all the pages at a path."""
+    """Score a model. It takes a named set's test split, or all the pages at a path."""
     from jaxlink.config import Config
     from jaxlink.evaluation import systems
 

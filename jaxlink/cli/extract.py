@@ -21,7 +21,7 @@ def extract(
     languages: options.Languages = None,
     ray: options.Ray = None,
 ) -> None:
-    """Give each file one record of named fields and line items, and say which records a person should look at."""
+    """Give each file a record of named fields and line items. Each says whether a person should look at it."""
     from jaxlink.batch.records import RecordBatch, RecordJob, format_by_name
     from jaxlink.batch.run import Terminal
     from jaxlink.inference.fields.schema import Schema

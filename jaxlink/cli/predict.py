@@ -28,7 +28,7 @@ def predict(
     languages: options.Languages = None,
     ray: options.Ray = None,
 ) -> None:
-    """Find the key-value pairs and tables in scans, PDFs, OCR output or annotated pages."""
+    """Find key-value pairs and tables in scans, PDFs or OCR output."""
     from jaxlink.batch.job import Job
     from jaxlink.models import checkpoint
 

@@ -31,7 +31,7 @@ def serve(
     ] = _USUAL.seconds,
     max_queue: Annotated[int, Option(min=0, help="The most requests that wait for a worker.")] = _USUAL.queue,
 ) -> None:
-    """Keep the model warm and answer over HTTP, with a page for people at / and the API's at /docs."""
+    """Keep the model warm and answer over HTTP. A page for people is at /, and the API's is at /docs."""
     if platform.system() == "Windows":
         raise JaxlinkError("the service does not run on Windows; use WSL or a container")
     if missing := [name for name in _EXTRA if not find_spec(name)]:
