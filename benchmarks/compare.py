@@ -35,10 +35,14 @@ _INFERENCE_ROUNDS = 7
 
 class Jax:
     def __init__(self, params: Any, stage: Any) -> None:
+        import jax
+
+        from jaxlink.inference.network import probabilities
         from jaxlink.models.architecture import Architecture
         from jaxlink.training import step
 
         self.architecture = Architecture.of(stage)
+        self.run = jax.jit(partial(probabilities, architecture=self.architecture))
         self.stage, self.state = stage, step.start(params, stage.training)
 
     def prepare(self, graph: Any, targets: Any) -> tuple[Any, ...]:
@@ -56,10 +60,7 @@ class Jax:
     def infer(self, batches: list[Any]) -> None:
         import jax
 
-        from jaxlink.inference.network import probabilities
-
-        run = jax.jit(probabilities, static_argnames="architecture")
-        jax.block_until_ready([run(self.state.params, graph, self.architecture) for graph, _ in batches])
+        jax.block_until_ready([self.run(self.state.params, graph) for graph, _ in batches])
 
     def weights(self) -> Any:
         return self.state.weights
@@ -68,10 +69,8 @@ class Jax:
         """The seconds that inference would take if all its arithmetic ran as fast as one large matrix product."""
         import jax
 
-        from jaxlink.inference.network import probabilities
-
-        run, square = jax.jit(probabilities, static_argnames="architecture"), jax.numpy.ones((2048, 2048))
-        work = sum(run.lower(self.state.params, g, self.architecture).cost_analysis()["flops"] for g, _ in batches)
+        square = jax.numpy.ones((2048, 2048))
+        work = sum(self.run.lower(self.state.params, graph).cost_analysis()["flops"] for graph, _ in batches)
         fastest = min(seconds(lambda: (square @ square).block_until_ready()) for _ in range(5))
         return work / (2 * len(square) ** 3) * fastest
 
