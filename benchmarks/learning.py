@@ -32,17 +32,11 @@ def main(cases: Annotated[list[str] | None, typer.Argument(help="family or langu
         for size in (0, *_SIZES):
             with tempfile.TemporaryDirectory() as folder:
                 linker = jaxlink.train(pages[:size], folder, init=start) if size else start
-            words, labels = (jaxlink.evaluate(linker, scored, given) for given in ("words", "labels"))
+            words = jaxlink.evaluate(linker, scored, "words")
             errors = sum(page.outcome.errors for page in words.results)
             first = first or errors
-            figures = (
-                f"{words.f1:.1f}",
-                str(errors),
-                f"{100 - 100 * errors / first:.0f}%",
-                f"{labels.scores['qa'].f1:.1f}",
-            )
-            rows.append((str(size), *figures))
-        header = ("pages", "pair F1 from words", "pair errors", "removed", "`qa` F1, labels given")
+            rows.append((str(size), f"{words.f1:.1f}", str(errors), f"{100 - 100 * errors / first:.0f}%"))
+        header = ("pages", "pair F1 from words", "pair errors", "removed")
         print(name, markdown(header, rows), sep="\n", flush=True)
 
 

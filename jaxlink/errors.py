@@ -1,6 +1,7 @@
 """The one error that users are meant to see, and how text is made safe to show."""
 
 import re
+import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, TypeVar
@@ -80,6 +81,11 @@ def _describe(error: ValidationError) -> str:
     cause = first["msg"].removeprefix("Value error, ")
     found = f", found {first['input']!r:.60}" if isinstance(first["input"], str | float | int) else ""
     return f"{place}: {cause}{found}" if place else cause
+
+
+def installing(extra: str) -> str:
+    """How to add an extra. This interpreter's pip has jaxlink already, so it fetches only what the extra needs."""
+    return f'run: {sys.executable} -m pip install "jaxlink[{extra}]"'
 
 
 def printable(text: str) -> str:

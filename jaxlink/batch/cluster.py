@@ -11,7 +11,7 @@ from typing import Any
 
 from jaxlink.batch import readers
 from jaxlink.batch.job import Job, Result
-from jaxlink.errors import JaxlinkError
+from jaxlink.errors import JaxlinkError, installing
 from jaxlink.io import ocr
 from jaxlink.io.options import STDIN
 
@@ -83,7 +83,7 @@ def connected(address: str) -> Iterator[None]:
     try:
         import ray._private.node
     except ImportError as error:
-        raise JaxlinkError('--ray needs Ray Data; in jaxlink\'s folder, run: pip install ".[ray]"') from error
+        raise JaxlinkError(f"--ray needs Ray Data; {installing('ray')}") from error
     # Ray would print its news of a dead worker on standard output, among the results.
     ray._private.worker._worker_logs_enabled = False
     if address == "local":

@@ -9,7 +9,7 @@ from typing import Annotated
 from typer import Option
 
 from jaxlink.cli import console, options
-from jaxlink.errors import JaxlinkError
+from jaxlink.errors import JaxlinkError, installing
 from jaxlink.server.limits import Limits
 
 _USUAL = Limits()
@@ -35,7 +35,7 @@ def serve(
     if platform.system() == "Windows":
         raise JaxlinkError("the service does not run on Windows; use WSL or a container")
     if missing := [name for name in _EXTRA if not find_spec(name)]:
-        raise JaxlinkError(f'the service needs {missing[0]}; in jaxlink\'s folder, run: pip install ".[serve]"')
+        raise JaxlinkError(f"the service needs {missing[0]}; {installing('serve')}")
     from jaxlink.models import checkpoint
     from jaxlink.server import answers, run
     from jaxlink.server.access import Access

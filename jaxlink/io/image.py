@@ -18,7 +18,7 @@ import numpy as np
 from PIL import Image, ImageFile
 from PIL.ExifTags import Base
 
-from jaxlink.errors import JaxlinkError
+from jaxlink.errors import JaxlinkError, installing
 from jaxlink.io.source import Source
 
 MAX_PIXELS = 200_000_000
@@ -99,8 +99,7 @@ def _image(file: _File) -> ImageFile.ImageFile:
     try:
         return resolve_name(name)(file)
     except ImportError as error:
-        advice = 'in jaxlink\'s folder, run: pip install ".[ocr]"'
-        raise JaxlinkError(f"reading this kind of image needs {error.name}; {advice}") from error
+        raise JaxlinkError(f"reading this kind of image needs {error.name}; {installing('ocr')}") from error
 
 
 def count_pages(path: Path | bytes) -> int:

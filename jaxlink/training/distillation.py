@@ -13,7 +13,7 @@ import safetensors
 from jaxtyping import Float
 
 from jaxlink.config import LexiconConfig
-from jaxlink.errors import JaxlinkError, blaming
+from jaxlink.errors import JaxlinkError, blaming, installing
 from jaxlink.graph import lexicon
 from jaxlink.graph.lexicon import Lexicon
 from jaxlink.models.checkpoint import Source
@@ -35,9 +35,7 @@ def distil(config: LexiconConfig) -> Lexicon:
     try:
         import tokenizers
     except ImportError as error:
-        raise JaxlinkError(
-            'making a lexicon needs the teacher extra; in jaxlink\'s folder, run: pip install ".[teacher]"'
-        ) from error
+        raise JaxlinkError(f"making a lexicon needs the teacher extra; {installing('teacher')}") from error
     from jaxlink.datasets.synthetic import generate
 
     description = _fetch(TEACHER, "tokenizer.json")

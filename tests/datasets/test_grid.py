@@ -3,8 +3,9 @@ from itertools import combinations
 
 import pytest
 
-from jaxlink.datasets.synthetic.grid import Column, Style, Text, any_style, set_table
+from jaxlink.datasets.synthetic.grid import set_table
 from jaxlink.datasets.synthetic.sheet import Sheet
+from jaxlink.datasets.synthetic.styles import Column, Style, Text, any_style
 from jaxlink.datasets.synthetic.wording import Wording
 
 COLUMNS = [Column("Item"), Column("Net", 1, over="Price"), Column("Gross", 1, over="Price")]

@@ -10,7 +10,8 @@ import numpy as np
 import pytest
 
 from jaxlink.datasets.synthetic import cells, choices, fields, generate, sources, sparse
-from jaxlink.datasets.synthetic.grid import Column, Style, set_table
+from jaxlink.datasets.synthetic.grid import set_table
+from jaxlink.datasets.synthetic.styles import Column, Style
 from jaxlink.document.ticks import TICKED, UNTICKED
 from tests.datasets.test_grid import blank
 

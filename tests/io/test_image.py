@@ -156,7 +156,7 @@ def test_the_hosts_settings_neither_change_nor_count(monkeypatch):
 
 def test_without_the_heic_library_the_message_gives_the_install_command(read, monkeypatch):
     monkeypatch.setitem(sys.modules, "pi_heif", None)
-    with pytest.raises(JaxlinkError, match=r'needs pi_heif; .* pip install "\.\[ocr\]"'):
+    with pytest.raises(JaxlinkError, match=r'needs pi_heif; .* pip install "jaxlink\[ocr\]"'):
         read(FILES["deep.heic"])
 
 

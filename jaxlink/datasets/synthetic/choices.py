@@ -3,8 +3,9 @@
 from dataclasses import replace
 from typing import NamedTuple
 
-from jaxlink.datasets.synthetic.grid import Column, any_style, set_table
+from jaxlink.datasets.synthetic.grid import set_table
 from jaxlink.datasets.synthetic.sheet import Sheet
+from jaxlink.datasets.synthetic.styles import Column, any_style
 from jaxlink.document.form import Entity
 from jaxlink.document.ticks import TICKED, UNTICKED
 

@@ -3,8 +3,9 @@
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 
-from jaxlink.datasets.synthetic.grid import Column, Row, Style, Text, any_style, set_table
+from jaxlink.datasets.synthetic.grid import set_table
 from jaxlink.datasets.synthetic.sheet import Sheet
+from jaxlink.datasets.synthetic.styles import Column, Row, Style, Text, any_style
 from jaxlink.datasets.synthetic.tables import spanned
 
 _SHORT = ("{:.0f}", "{:,.0f}", "{:,.0f}", "{:.1f}", "{:.1f}", "{:.2f}", "{:.3f}", "{:.1f}%", "${:,.0f}", "({:.2f})")

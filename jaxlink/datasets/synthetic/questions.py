@@ -2,8 +2,9 @@
 
 from dataclasses import replace
 
-from jaxlink.datasets.synthetic.grid import Column, Row, Text, any_style, set_table
+from jaxlink.datasets.synthetic.grid import set_table
 from jaxlink.datasets.synthetic.sheet import Sheet
+from jaxlink.datasets.synthetic.styles import Column, Row, Text, any_style
 
 
 def _request(sheet: Sheet) -> str:

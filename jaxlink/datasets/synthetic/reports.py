@@ -7,8 +7,9 @@ from dataclasses import replace
 from jaxlink.datasets.synthetic import furniture
 from jaxlink.datasets.synthetic.charts import chart
 from jaxlink.datasets.synthetic.figures import abreast, report_style, statistics
-from jaxlink.datasets.synthetic.grid import Column, Row, set_table
+from jaxlink.datasets.synthetic.grid import set_table
 from jaxlink.datasets.synthetic.sheet import Sheet
+from jaxlink.datasets.synthetic.styles import Column, Row
 from jaxlink.datasets.synthetic.wording import Wording
 
 _RECORDS = ("date", "date", "company", "city", "number", "number", "word", "name", "code", "money", "country", "item")

@@ -2,8 +2,9 @@
 
 from dataclasses import replace
 
-from jaxlink.datasets.synthetic.grid import RULINGS, Column, Placed, Row, any_style, set_table
+from jaxlink.datasets.synthetic.grid import Placed, set_table
 from jaxlink.datasets.synthetic.sheet import Sheet
+from jaxlink.datasets.synthetic.styles import RULINGS, Column, Row, any_style
 
 _NUMERIC = ("money", "number", "measure", "percent")
 

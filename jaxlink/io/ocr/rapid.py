@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from PIL import Image
 
-from jaxlink.errors import JaxlinkError
+from jaxlink.errors import JaxlinkError, installing
 from jaxlink.io.ocr.lines import Line
 from jaxlink.system.cores import cores
 
@@ -38,9 +38,7 @@ def engine() -> "Engine":
 
         models = Path(str(files("rapidocr"))) / "models"
     except ImportError as error:
-        raise JaxlinkError(
-            f'reading a scan needs RapidOCR ({error}); in jaxlink\'s folder, run: pip install ".[ocr]"'
-        ) from error
+        raise JaxlinkError(f"reading a scan needs RapidOCR ({error}); {installing('ocr')}") from error
     return Engine(models, _SETTINGS["threads"])
 
 

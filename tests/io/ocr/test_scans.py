@@ -64,7 +64,7 @@ def test_a_tiff_has_pages_and_a_blank_one_is_empty(page, tmp_path):
 def test_without_rapidocr_the_message_gives_the_install_command(monkeypatch):
     monkeypatch.setitem(sys.modules, "rapidocr", None)
     monkeypatch.setattr(ocr.rapid, "engine", ocr.rapid.engine.__wrapped__)
-    with pytest.raises(JaxlinkError, match=r'pip install "\.\[ocr\]"'):
+    with pytest.raises(JaxlinkError, match=r'pip install "jaxlink\[ocr\]"'):
         jaxlink.read(EXAMPLE)
 
 

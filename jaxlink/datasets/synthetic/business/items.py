@@ -5,8 +5,9 @@ from dataclasses import replace
 
 from jaxlink.datasets.synthetic.business.paper import Area, Paper
 from jaxlink.datasets.synthetic.business.terms import Field
-from jaxlink.datasets.synthetic.grid import Column, Placed, Row, Text, any_style, set_table
+from jaxlink.datasets.synthetic.grid import Placed, set_table
 from jaxlink.datasets.synthetic.sheet import Sheet
+from jaxlink.datasets.synthetic.styles import Column, Row, Text, any_style
 
 _COLUMNS = {
     "position": 0.3, "date": 0.1, "sku": 0.3, "description": 1, "count": 0.06, "quantity": 0.85, "unit": 0.22,

@@ -6,7 +6,8 @@ from jaxlink.datasets.synthetic.business import closing, heading, pairs, totals
 from jaxlink.datasets.synthetic.business.items import tax_summary
 from jaxlink.datasets.synthetic.business.paper import Area, Look, Paper, Type
 from jaxlink.datasets.synthetic.business.terms import Field
-from jaxlink.datasets.synthetic.grid import Column, Style, Text, set_table
+from jaxlink.datasets.synthetic.grid import set_table
+from jaxlink.datasets.synthetic.styles import Column, Style, Text
 
 _LAYOUTS = (
     ("description", "amount"),

@@ -5,7 +5,8 @@ from functools import partial
 from jaxlink.datasets.synthetic.business import heading, pairs
 from jaxlink.datasets.synthetic.business.paper import Area, Look, Paper, Type
 from jaxlink.datasets.synthetic.business.terms import Field
-from jaxlink.datasets.synthetic.grid import RULINGS, Placed
+from jaxlink.datasets.synthetic.grid import Placed
+from jaxlink.datasets.synthetic.styles import RULINGS
 
 
 def sums(paper: Paper, net: float) -> list[Field]:
