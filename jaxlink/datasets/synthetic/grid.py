@@ -17,8 +17,6 @@ from jaxlink.datasets.synthetic.sheet import Sheet
 from jaxlink.datasets.synthetic.styles import RULINGS, Column, Row, Style, Text, any_style, column_widths
 from jaxlink.document.form import Cell, Entity, Link, Table
 
-__all__ = ["RULINGS", "Column", "Placed", "Row", "Style", "Text", "any_style", "set_table"]
-
 _NOTE_SIZE = 0.82
 _WIDEST_SPACE = 5
 
