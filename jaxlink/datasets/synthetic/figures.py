@@ -32,9 +32,11 @@ def statistics(sheet: Sheet, x: float, y: float, width: float, rows: int, headed
     corner = Column(wording.key("word", "item", "city", short=True)[0] if chance.random() < 0.6 else "")
     columns = [corner, *columns] if headed else [Column(align=column.align) for column in (corner, *columns)]
     hang = chance.choice((0, 0, 0.6, 1.2))
-    body = list(
-        _outline(sheet, rows, hang, [_figures(sheet, count) for _ in range(chance.choice((1, 2, count)))], count)
-    )
+    shapes = [_figures(sheet, count) for _ in range(chance.choice((1, 2, count)))]
+    if headed and 1 < count < 7 and chance.random() < 0.25:
+        shapes = (shapes * count)[:count]
+        shapes[chance.randrange(1, count)] = _verdicts(sheet)
+    body = list(_outline(sheet, rows, hang, shapes, count))
     if headed and width > 30 and rows > 3 and count < 10 and chance.random() < 0.17:
         columns = [Column(wording.key("word", short=True)[0] * bool(corner.header)), *columns]
         body = list(_crossed(sheet, rows, [_figures(sheet, count) for _ in range(count)]))
@@ -44,18 +46,11 @@ def statistics(sheet: Sheet, x: float, y: float, width: float, rows: int, headed
     return set_table(sheet, x, y, width, columns, body, style, row_headers=True).end
 
 
-def abreast(sheet: Sheet, x: float, y: float, width: float, rows: int) -> float:
-    """Two or three narrow lists of figures side by side, in one style. Each has a frame of its own."""
-    chance, count = sheet.chance, 2 + (width > 50 and sheet.chance.random() < 0.6)
-    ruling, gap = chance.choice(("grid", "grid", "grid", "frame", "upright")), chance.uniform(1, 4)
-    style, room = replace(report_style(sheet, rows), ruling=ruling), min((width + gap) / count - gap, 24)
-    measures, names, ends = _measures(sheet, chance.choice((1, 1, 2)), 1), _names(sheet, rows), []
-    for index in range(count):
-        shapes = [_figures(sheet, 7) for _ in measures]
-        body = [[name, *(shape() for shape in shapes)] for name in names[: rows - chance.choice((0, 0, 1, 2))]]
-        columns = [Column(sheet.wording.key("word", "item", "city", short=True)[0]), *measures]
-        ends.append(set_table(sheet, x + index * (room + gap), y, room, columns, body, style, row_headers=True).end)
-    return max(ends)
+def _verdicts(sheet: Sheet) -> Callable[[], str]:
+    """What draws a column of a few words that recur. Among figures they are values, and name no row."""
+    case = sheet.chance.choice((str, str.capitalize, str.upper))
+    words = [case(sheet.wording.words(1, sheet.chance.choice((1, 1, 2)))) for _ in range(sheet.chance.randint(1, 4))]
+    return lambda: sheet.chance.choice(words)
 
 
 def _figures(sheet: Sheet, count: int) -> Callable[[], str]:

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from jaxlink.datasets.synthetic import furniture
 from jaxlink.datasets.synthetic.charts import chart
-from jaxlink.datasets.synthetic.figures import abreast, report_style, statistics
+from jaxlink.datasets.synthetic.figures import report_style, statistics
 from jaxlink.datasets.synthetic.grid import set_table
 from jaxlink.datasets.synthetic.sheet import Sheet
 from jaxlink.datasets.synthetic.styles import Column, Row
@@ -33,9 +33,6 @@ def page(chance: random.Random) -> Sheet:
         y = max(block(sheet, x, y, room) for block, x in zip(blocks, (0, room + air + 1), strict=True)) + air
         width = 2 * room + air + 1
         y = furniture.paragraph(sheet, 0, y, width)
-    elif draw < 0.55:
-        y = _caption(sheet, 0, y, width) + air if chance.random() < 0.6 else y
-        y = abreast(sheet, 0, y, width, chance.choice((5, 8, 14, 22, 30)))
     else:
         y = _flow(sheet, 0, y, width, air, chance.choice((0, 1, 1, 1, 1, 1, 2, 2, 2)))
     furniture.margins(sheet, width, y)

@@ -28,6 +28,7 @@ class Items:
         self.sum, self.scale = 0.0, chance.uniform(0.5, 3) + 0.7 * (self.terms.separators[0] == " ")
         self.signed, self.signs_apart = paper.often(0.55), paper.often(0.12)
         self.decimals, self.step = chance.choice((0, 0, 0, 0, 2, 2, 1, 3)), chance.choice((1, 1, 1, 10))
+        self.untaxed = paper.terms.wording.words(1, 2).title() if paper.often(0.25) else ""
         self.notes, self.gaps = chance.choice((0, 0, 0, 0.3, 0.6, 1)), chance.choice((0, 0, 0, 0.1, 0.25))
         self.bold, self.case = paper.often(0.3) and not paper.plain, str.upper if paper.often(0.15) else str
         self.unit = paper.often(0.12) and all(kind != "unit" for _, kind in self.columns)
@@ -152,6 +153,8 @@ class Items:
             "tax": self.money(net * terms.rate / 100),
             "amount": self.money(net),
         }
+        if self.untaxed and paper.often(0.4):
+            known["rate"] = known["tax"] = self.untaxed
         if self.stacked:
             known[self.stacked] += "\n" + {"sku": terms.value("digits"), "quantity": unit}.get(
                 self.stacked, f"/ {unit}"
