@@ -15,7 +15,7 @@ from jaxlink.graph.rectangles import Rectangles, centre_distance, gaps, overlaps
 
 BEFORE, AFTER = 512, 256
 """Nodes are sorted from the top, and each is compared with only so many around it, which keeps time linear."""
-_ROWS_AT_ONCE = 256
+_ROWS_AT_ONCE = 128
 _ASIDE = 3.0
 """How many text heights a box may stand beside a column and still belong to it."""
 

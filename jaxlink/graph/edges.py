@@ -19,6 +19,7 @@ from jaxlink.graph.rules import Context, Rule, chosen, class_filter
 from jaxlink.system import live_code
 
 _TABLE = 1024
+"""A power of two, so that a mask gives the remainder."""
 
 
 class Nodes(NamedTuple):
@@ -50,11 +51,13 @@ def _siblings(parents: Int[Array, "nodes k"]) -> Int[Array, "edges k"]:
     """A hash table of each node's edges by parent keeps memory linear. Only a page beyond its size has collisions."""
     nodes, k = parents.shape
     size, missing = min(nodes, _TABLE), nodes * k
-    table = jnp.zeros((nodes, size), jnp.int32)
-    table = table.at[jnp.arange(nodes)[:, None], parents % size].max(jnp.arange(missing).reshape(nodes, k) + 1)
-    found = table.ravel().at[parents[:, None, :] * size + parents[:, :, None] % size].get(mode="promise_in_bounds") - 1
-    hit = found >= 0 if size == nodes else (found >= 0) & (parents.ravel()[found] == parents[:, :, None])
-    return jnp.where(hit, found, missing).reshape(missing, k)
+    slots = parents if size == nodes else parents & (_TABLE - 1)
+    rows, numbers = jnp.arange(nodes)[:, None], jnp.arange(missing).reshape(nodes, k)
+    table = jnp.full((nodes, size), missing).at[rows, slots].min(numbers).ravel()
+    found = table.at[parents[:, None] * size + slots[..., None]].get(wrap_negative_indices=False)
+    if size < nodes:
+        found = jnp.where(parents.ravel()[found] == parents[..., None], found, missing)
+    return found.reshape(missing, k)
 
 
 def _nodes(pack: Pack, config: GraphConfig) -> Nodes:

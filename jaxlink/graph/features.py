@@ -1,12 +1,14 @@
 """How two boxes lie to each other and to the boxes around them: what the default model adds to the rules."""
 
-import jax.numpy as jnp
-from jaxtyping import Array, Float, Int
+from typing import NamedTuple
 
-from jaxlink.graph import cells
+import jax.numpy as jnp
+from jaxtyping import Array, Bool, Float, Int
+
+from jaxlink.graph import cells, rivals
 from jaxlink.graph.nodes import UNKNOWN
 from jaxlink.graph.rectangles import Lengths, Rectangles, gaps, overlaps
-from jaxlink.graph.rules import Context, PerEdge, count
+from jaxlink.graph.rules import Context, PerEdge
 
 
 def signed_log(value: Lengths) -> Lengths:
@@ -40,31 +42,40 @@ def _bearing(origin: Rectangles, other: Rectangles) -> tuple[Lengths, Int[Array,
     return jnp.maximum(-along_x, 0) + jnp.maximum(-along_y, 0) + 0.01 * jnp.abs(other.y - origin.y), side
 
 
+class _Edge(NamedTuple):
+    parent: Rectangles
+    child_label: Int[Array, "..."]
+    parent_label: Int[Array, "..."]
+    gap: Lengths
+    side: Int[Array, "..."]
+    """Where the parent lies, seen from the child."""
+    back_side: Int[Array, "..."]
+    above: Bool[Array, "..."]
+
+
+def _comes_first(edge: _Edge, rival: _Edge) -> list[Bool[Array, "..."]]:
+    like_parent = (rival.parent_label == edge.parent_label) & (edge.parent_label != UNKNOWN)
+    like_child = (rival.parent_label == edge.child_label) & (edge.child_label != UNKNOWN)
+    nearer, same_side = rival.gap < edge.gap, rival.side == edge.side
+    from_child = [nearer, nearer & same_side, nearer & like_parent, nearer & same_side & like_parent]
+    between = like_parent & rival.above & (rival.parent.y > edge.parent.y)
+
+    gap, side = _bearing(edge.parent, rival.parent)
+    nearer, same_side = gap < edge.gap, side == edge.back_side
+    return [*from_child, between, nearer, nearer & same_side, nearer & like_child, nearer & same_side & like_parent]
+
+
 def ranks(child: Rectangles, parent: Rectangles, context: Context) -> list[PerEdge]:
     """How many rivals come first, seen from each end: overall, on the same side, and with the same label.
 
     The rivals are the child's other candidates, which hold the boxes between the two ends.
     """
-    others, own = (slice(None), slice(None), None), (slice(None), None, slice(None))
-    rival, (child_labels, parent_labels) = context.rivals, context.labels
-    like_parent = (parent_labels[others] == parent_labels[own]) & (parent_labels[own] != UNKNOWN)
-    like_child = (parent_labels[others] == child_labels[own]) & (child_labels[own] != UNKNOWN)
-
-    gap, side = _bearing(child, parent)
-    nearer, same_side = rival & (gap[others] < gap[own]), side[others] == side[own]
-    above = parent.y < child.y
-    from_child = [nearer, nearer & same_side, nearer & like_parent, nearer & same_side & like_parent]
-    between = rival & like_parent & above[others] & (parent.y[others] > parent.y[own])
-
-    _, back_side = _bearing(parent, child)
-    rival_gap, rival_side = _bearing(parent.take(own), parent.take(others))
-    nearer, same_side = rival & (rival_gap < gap[own]), rival_side == back_side[own]
-    from_parent = [nearer, nearer & same_side, nearer & like_child, nearer & same_side & like_parent]
-    return [1 / (1 + count(found)) for found in (*from_child, between, *from_parent)]
+    edges = _Edge(parent, *context.labels, *_bearing(child, parent), _bearing(parent, child)[1], parent.y < child.y)
+    return [1 / (1 + count) for count in rivals.count(_comes_first, edges, context.real)]
 
 
 def pair_geometry(child: Rectangles, parent: Rectangles, context: Context) -> Float[Array, "nodes k features"]:
     columns = offsets(child, parent) + ranks(child, parent, context)
     if context.config.graphics:
         columns += cells.edge_features(child, parent, context.pack.nodes, context.parents)
-    return jnp.stack(columns, axis=-1)
+    return jnp.moveaxis(jnp.stack(columns), 0, -1)

@@ -9,6 +9,7 @@ from jaxtyping import Array, Bool, Float, Int
 
 from jaxlink.config import PAPER_RULES, GraphConfig
 from jaxlink.errors import JaxlinkError
+from jaxlink.graph import rivals
 from jaxlink.graph.cells import Cells, nearness, parted, same_line
 from jaxlink.graph.nodes import LABEL_INDEX, UNKNOWN
 from jaxlink.graph.packing import Pack
@@ -40,19 +41,9 @@ class Context(NamedTuple):
         cells = Cells.of(self.pack.nodes)
         return cells.take((..., None)), cells.take(self.parents)
 
-    @property
-    def rivals(self) -> Bool[Array, "nodes others k"]:
-        """For each of a child's k edges, which of its candidates are real and not that edge's parent."""
-        return self.real[:, :, None] & ~jnp.eye(self.real.shape[1], dtype=bool)[None]
-
 
 Rule = Callable[[Rectangles, Rectangles, Context], PerEdge]
 """From the children's boxes, `[nodes, 1]`, and their candidates' boxes, `[nodes, k]`, to a weight for each edge."""
-
-
-def count(found: Bool[Array, "nodes others k"]) -> PerEdge:
-    """For each edge, how many of the child's candidates a condition holds for."""
-    return found.astype(jnp.float32).sum(axis=1)
 
 
 def distance(child: Rectangles, parent: Rectangles, context: Context) -> PerEdge:
@@ -77,8 +68,7 @@ def interference(child: Rectangles, parent: Rectangles, context: Context) -> Per
 
     Only the child's other candidates are tried as obstacles, which keeps the rule linear in the page's size.
     """
-    obstacle = parent.take((..., None))
-    crossed = count(crosses(child.take((..., None)), parent.take((slice(None), None)), obstacle) & context.rivals)
+    (crossed,) = rivals.count(lambda edge, rival: [crosses(*edge, rival[1])], (child, parent), context.real)
     decay, limit = context.config.interference_decay, context.config.interference_limit
     return jnp.where(crossed >= limit, 0.0, jnp.exp(-decay * crossed))
 
