@@ -52,6 +52,11 @@ def segment_softmax(scores: Tensor, segments: Tensor, count: int) -> Tensor:
     return weights / segment_sum(weights, segments, count).index_select(0, segments)
 
 
+def softmax_by_child(scores: Tensor, graph: Graph) -> Tensor:
+    """`segment_softmax` over each child's edges, as a `[nodes, k, heads]` table."""
+    return table(scores, graph, EXCLUDED).transpose(0, 1).contiguous().softmax(dim=0).transpose(0, 1)
+
+
 class RuleBias(nn.Module):
     def __init__(self, rules: int = RULES) -> None:
         super().__init__()
@@ -124,7 +129,7 @@ class EdgeAttention(nn.Module):
         count, normed = nodes.shape[0], self.norm(nodes)
         edges = edges + self.edge(F.relu(self.ends(normed, graph) + self.own(edges)))
         upward, downward = self.scores(edges).chunk(2, dim=1)
-        upward = segment_softmax(self.rules(upward, graph), graph.receivers, count)
+        upward = softmax_by_child(self.rules(upward, graph), graph).flatten(0, 1).index_select(0, graph.slots)
         by_head = edges.unflatten(1, (self.HEADS, -1))
         from_parents = segment_sum((by_head * upward[..., None]).flatten(1), graph.receivers, count)
         from_children = segment_sum((by_head * (downward - 2).sigmoid()[..., None]).flatten(1), graph.senders, count)
@@ -141,7 +146,7 @@ class SiblingAttention(nn.Module):
 
     def forward(self, edges: Tensor, graph: Graph) -> Tensor:
         scores = self.scores(edges)
-        weights = table(segment_softmax(scores[:, 1:], graph.receivers, graph.labels.shape[0]), graph, 0.0)
+        weights = softmax_by_child(scores[:, 1:], graph)
         beliefs = F.pad(scores[:, 0].sigmoid(), (0, 1)).index_select(0, graph.siblings.flatten())
         agreement = (beliefs.view_as(graph.siblings) @ weights).flatten(0, 1).index_select(0, graph.slots)
         return edges + self.edge(3 * agreement)

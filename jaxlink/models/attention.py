@@ -11,10 +11,15 @@ from jaxlink.models.logits import EXCLUDED
 
 
 def attend(
-    scores: Float[Array, "edges heads"], real: Bool[Array, "edges"], segments: Int[Array, "edges"], count: int
+    scores: Float[Array, "edges heads"],
+    real: Bool[Array, "edges"],
+    count: int,
+    segments: Int[Array, "edges"] | None = None,
 ) -> Float[Array, "edges heads"]:
-    """Eq. 12: a softmax over the real edges of each segment. A segment without any gets zeros."""
+    """Eq. 12: a softmax over the real edges of each of `count` children, or segments. One without any gets zeros."""
     masked = jnp.where(real[:, None], scores, EXCLUDED)
+    if segments is None:
+        return jnp.where(real[:, None], fast_ops.softmax_by_child(masked, count), 0)
     return jnp.where(real[:, None], jraph.segment_softmax(masked, segments, count), 0)
 
 
@@ -63,7 +68,7 @@ class GraphAttention(nn.Module):
         if self.page_wide:
             segments = jnp.repeat(jnp.arange(len(graph.n_node)), graph.n_node, total_repeat_length=count)[segments]
         gamma = self.param("gamma", nn.initializers.constant(1 / heads), (1, heads))
-        weights = gamma * attend(scores, graph.edges.real, segments, count)
+        weights = gamma * attend(scores, graph.edges.real, count, segments)
         return nn.elu(fast_ops.weighted_sum_of_parents(weights, values, graph))  # Eq. 13
 
 
@@ -89,7 +94,7 @@ class EdgeAttention(nn.Module):
         edges = edges + nn.Dense(edge_width, name="edge")(hidden)
         scores = nn.Dense(2 * self.heads, name="scores")(edges)
         upward = RuleBias(name="rules")(scores[:, : self.heads], graph.edges.rules)
-        upward = attend(upward, graph.edges.real, graph.receivers, count)
+        upward = attend(upward, graph.edges.real, count)
         # A gate, not a softmax, so that a parent can tell one child from none or many.
         downward = jnp.where(graph.edges.real[:, None], nn.sigmoid(scores[:, self.heads :] - 2), 0)
         by_head = edges.reshape(len(edges), self.heads, -1)
@@ -112,7 +117,7 @@ class SiblingAttention(nn.Module):
     ) -> Float[Array, "edges edge_width"]:
         count, k = len(graph.nodes.labels), graph.edges.siblings.shape[1]
         scores = nn.Dense(self.heads + 1, name="scores")(edges)
-        weights = attend(scores[:, 1:], graph.edges.real, graph.receivers, count).reshape(count, k, self.heads)
+        weights = attend(scores[:, 1:], graph.edges.real, count).reshape(count, k, self.heads)
         beliefs = jnp.where(graph.edges.real, nn.sigmoid(scores[:, 0]), 0)
         agreement = fast_ops.gather_or_zero(beliefs, graph.edges.siblings).reshape(count, k, k) @ weights
         return edges + nn.Dense(edges.shape[1], use_bias=False, name="edge")(3 * agreement.reshape(-1, self.heads))

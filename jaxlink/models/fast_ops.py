@@ -1,5 +1,6 @@
 """Plain operations, written the way that XLA runs fastest on a CPU. Each docstring gives the plain form."""
 
+import jax
 import jax.numpy as jnp
 import jraph
 from jaxtyping import Array, Float, Int
@@ -13,6 +14,13 @@ def at_children(nodes: Float[Array, "nodes width"], graph: jraph.GraphsTuple) ->
 def sum_by_child(edges: Float[Array, "edges width"], count: int) -> Float[Array, "nodes width"]:
     """`segment_sum(edges, graph.receivers, count)`. Edges are sorted by child, so this needs no scatter."""
     return edges.reshape(count, -1, edges.shape[1]).sum(axis=1)
+
+
+def softmax_by_child(scores: Float[Array, "edges heads"], count: int) -> Float[Array, "edges heads"]:
+    """`segment_softmax(scores, graph.receivers, count)`, on a table with a long row for each place among the k."""
+    table = scores.reshape(count, -1, scores.shape[1]).swapaxes(0, 1)
+    weights = jax.nn.softmax(table.reshape(len(table), -1), axis=0)
+    return weights.reshape(table.shape).swapaxes(0, 1).reshape(scores.shape)
 
 
 def dot_by_head(
@@ -36,7 +44,7 @@ def weighted_sum_of_parents(
 def gather_or_zero(values: Float[Array, "edges"], indices: Int[Array, "edges k"]) -> Float[Array, "edges k"]:
     """`append(values, 0)[indices]`. XLA would fuse an append into the gather and compute each value k times."""
     stored = jraph.segment_sum(values, jnp.arange(len(values)), len(values) + 1)
-    return stored.at[indices].get(mode="promise_in_bounds")
+    return stored.at[indices].get(wrap_negative_indices=False)
 
 
 def windows_of_three(rows: Float[Array, "nodes length width"]) -> Float[Array, "windows 3*width"]:
