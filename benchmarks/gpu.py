@@ -92,7 +92,7 @@ def evaluation(forms: list[Form], copies: int) -> Iterator[Row]:
     linker, many = jaxlink.Linker.load(), forms * copies
     config = linker.card.config
     pages = [encode_entities(form.given("entities"), config.graph.characters, linker.lexicon)[0] for form in many]
-    plan = packing.plan([len(page.labels) for page in pages], network.ACCELERATOR_PACK)
+    plan = packing.tight_plan([len(page.labels) for page in pages], network.ACCELERATOR_PACK)
     packs = jax.device_put(
         [packing.pack([pages[index] for index in group], network.ACCELERATOR_PACK) for group in plan]
     )

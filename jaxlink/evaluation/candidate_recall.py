@@ -22,12 +22,13 @@ def missed_by_candidates(forms: Sequence[Form], stage: Stage, given: Given) -> I
     seen = (form.given(given if given == "entities" and form.entities else None) for form in forms)
     encoded = [encode_entities(form, stage.graph.characters) for form in seen]
     select = partial(_select, architecture=Architecture.of(stage))
-    selected = over_packs(select, [page for page, _ in encoded], stage.graph.neighbours)
-    for form, (page, order), (parents,) in zip(forms, encoded, selected, strict=True):
-        ids = [form.entities[index].id for index in order]
+    sizes = [len(order) for _, order in encoded]
+    selected = dict(over_packs(select, sizes, lambda index: encoded[index][0], stage.graph.neighbours))
+    for index, (form, (page, order)) in enumerate(zip(forms, encoded, strict=True)):
+        ids = [form.entities[place].id for place in order]
         node = {id: place for place, id in enumerate(ids)}
         links = {(node[link.parent], node[link.child]) for link in form.links if link.parent != link.child}
-        missed = _missed(links, parents, Rectangles.of(page.boxes), stage.model.inherit)
+        missed = _missed(links, selected[index][0], Rectangles.of(page.boxes), stage.model.inherit)
         yield [(ids[parent], ids[child]) for parent, child in missed]
 
 

@@ -11,8 +11,8 @@ from jaxlink.graph.nodes import UNKNOWN, Page
 
 NODES_PER_SLOT = 4
 """A pack of n nodes has n / 4 slots for pages, the last of them for padding."""
-_OPEN_PACKS = 8
-_FINE_FROM = 2048
+_OPEN_PACKS, _MOST_OPEN_PACKS = 8, 64
+_FINE_FROM = 4096
 
 
 class Pack(NamedTuple):
@@ -36,14 +36,14 @@ def pack_size(nodes: int, smallest: int) -> int:
     return (nodes // step + 1) * step
 
 
-def plan(sizes: Sequence[int], smallest: int) -> list[list[int]]:
+def plan(sizes: Sequence[int], smallest: int, open_packs: int = _OPEN_PACKS) -> list[list[int]]:
     """Put each page, by index, into the first recent pack with room. A large page opens a larger pack."""
     groups: list[list[int]] = []
     free: list[int] = []
     for index, nodes in enumerate(sizes):
         # Counting a tiny page as a few nodes keeps a pack within its slots.
         needed = max(nodes, NODES_PER_SLOT)
-        recent = range(max(0, len(groups) - _OPEN_PACKS), len(groups))
+        recent = range(max(0, len(groups) - open_packs), len(groups))
         chosen = next((group for group in recent if free[group] >= needed), len(groups))
         if chosen == len(groups):
             groups.append([])
@@ -51,6 +51,13 @@ def plan(sizes: Sequence[int], smallest: int) -> list[list[int]]:
         groups[chosen].append(index)
         free[chosen] -= needed
     return groups
+
+
+def tight_plan(sizes: Sequence[int], smallest: int) -> list[list[int]]:
+    """A `plan` for pages whose order does not matter: the largest go first, and smaller ones fill the gaps."""
+    order = sorted(range(len(sizes)), key=sizes.__getitem__, reverse=True)
+    groups = plan([sizes[index] for index in order], smallest, _MOST_OPEN_PACKS)
+    return [[order[place] for place in group] for group in groups]
 
 
 def padded(parts: Sequence[Shaped[np.ndarray, "_ *rest"]], size: int, fill: int) -> Shaped[np.ndarray, "size *rest"]:

@@ -9,20 +9,25 @@ import numpy as np
 from jaxlink.document import tokens
 from jaxlink.document.form import Form, free_ids
 from jaxlink.document.ticks import is_tick_box
-from jaxlink.graph.nodes import encode_tokens
+from jaxlink.graph.nodes import Page, encode_tokens
 from jaxlink.inference import decoding
 from jaxlink.inference.network import Network
 
 
 def group_words(pages: Sequence[Form], network: Network) -> list[Form]:
     """Each page with its loose words as entities. The words of its other entities are context, and join nothing."""
-    loose = {index: tokens.cut(page.words, page.angle) for index, page in enumerate(pages) if page.words}
-    context = {index: tokens.cut(pages[index].fixed_words(), pages[index].angle) for index in loose}
-    length = network.architecture.graph.characters
-    encoded = [encode_tokens(loose[index] + context[index], pages[index], length, network.lexicon) for index in loose]
+    wanting = [index for index, page in enumerate(pages) if page.words]
+    loose = [tokens.cut(pages[index].words, pages[index].angle) for index in wanting]
+    context = [tokens.cut(pages[index].fixed_words(), pages[index].angle) for index in wanting]
+    length, orders = network.architecture.graph.characters, dict[int, list[int]]()
+
+    def encode(n: int) -> Page:
+        arrays, orders[n] = encode_tokens(loose[n] + context[n], pages[wanting[n]], length, network.lexicon)
+        return arrays
+
     grouped = list(pages)
-    for index, (_, order), scores in zip(loose, encoded, network.score([page for page, _ in encoded]), strict=True):
-        grouped[index] = _with_entities(pages[index], loose[index], order, scores)
+    for n, scores in network.score([len(a) + len(b) for a, b in zip(loose, context, strict=True)], encode):
+        grouped[wanting[n]] = _with_entities(pages[wanting[n]], loose[n], orders.pop(n), scores)
     return grouped
 
 

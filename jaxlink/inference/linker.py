@@ -1,8 +1,7 @@
 """The one prediction path, shared by `predict`, `eval` and validation."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from concurrent.futures import ThreadPoolExecutor
-from itertools import pairwise
+from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING, overload
 
@@ -22,13 +21,11 @@ from jaxlink.inference.network import Network
 from jaxlink.io.scans import scan
 from jaxlink.models import checkpoint
 from jaxlink.models.architecture import BUILT_IN, Architecture, Custom
-from jaxlink.system.cores import cores
 
 if TYPE_CHECKING:
     import flax.linen as nn
 
-_PAGES_ON_A_CPU, _PAGES_ON_AN_ACCELERATOR = 32, 512
-_MOST_THREADS = 4
+_PAGES_AT_ONCE = 512
 
 
 class Linker:
@@ -76,17 +73,8 @@ class Linker:
 
     def complete(self, visible: Sequence[Form]) -> list[Form]:
         """The second half of `predict`, for forms that `visible` has given."""
-        return list(continue_tables(self._in_parts(visible)))
-
-    def _in_parts(self, visible: Sequence[Form]) -> list[Form]:
-        size = _PAGES_ON_A_CPU if jax.default_backend() == "cpu" else _PAGES_ON_AN_ACCELERATOR
-        if len(visible) <= size:
-            return self._steps(visible)
-        # XLA lets go of the interpreter, so one part's pages are encoded and decoded while another's are computed.
-        parts = -(-len(visible) // size)
-        cuts = pairwise(len(visible) * part // parts for part in range(parts + 1))
-        with ThreadPoolExecutor(min(cores(), _MOST_THREADS)) as threads:
-            return [form for part in threads.map(self._steps, (visible[a:b] for a, b in cuts)) for form in part]
+        parts = (visible[start : start + _PAGES_AT_ONCE] for start in range(0, len(visible), _PAGES_AT_ONCE))
+        return list(continue_tables(chain.from_iterable(map(self._steps, parts))))
 
     def _steps(self, given: Sequence[Form]) -> list[Form]:
         pages = group_words(given, self.network("grouping"))

@@ -20,9 +20,16 @@ _SUREST_LABEL = 1 - LABEL_SMOOTHING * (1 - 1 / len(LABELS))
 
 def link_entities(pages: Sequence[Form], network: Network, card: Card) -> list[Form]:
     """Each page with uncalibrated links, and with a label for every entity that had none."""
-    encoded = [encode_entities(page, network.architecture.graph.characters, network.lexicon) for page in pages]
-    scored = zip(pages, encoded, network.score([arrays for arrays, _ in encoded]), strict=True)
-    return [_decoded(page, arrays, order, scores, card) for page, (arrays, order), scores in scored]
+    encoded: dict[int, tuple[Page, list[int]]] = {}
+
+    def encode(index: int) -> Page:
+        encoded[index] = encode_entities(pages[index], network.architecture.graph.characters, network.lexicon)
+        return encoded[index][0]
+
+    linked = list(pages)
+    for index, scores in network.score([len(page.entities) for page in pages], encode):
+        linked[index] = _decoded(pages[index], *encoded.pop(index), scores, card)
+    return linked
 
 
 def _decoded(page: Form, arrays: Page, order: list[int], scores: decoding.Scores, card: Card) -> Form:

@@ -1,8 +1,10 @@
 """One network with its weights, run over any number of pages in jitted packs."""
 
 import threading
-from collections.abc import Callable, Sequence
+from collections import deque
+from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache
+from itertools import islice
 from typing import Any, NamedTuple
 
 import jax
@@ -21,6 +23,8 @@ from jaxlink.models.architecture import BUILT_IN, Architecture, Params
 from jaxlink.models.logits import ROLES
 
 _TRACING = threading.Lock()
+_PACKS_AHEAD = 4
+"""Each pack that waits for the device holds scratch memory of its own."""
 _SMALL_PACKS = (32, 64, 96, 128)
 _CPU_PACK, ACCELERATOR_PACK = 256, 4096
 """A CPU is quickest on a pack that fits its cache, and a GPU on one that keeps it busy."""
@@ -31,9 +35,10 @@ class Network(NamedTuple):
     params: Params
     lexicon: Lexicon
 
-    def score(self, pages: Sequence[Page]) -> list[Scores]:
-        """What the network says of each page, with node indices counted within the page."""
-        return [Scores(*parts) for parts in over_packs(self.score_pack, pages, self.architecture.graph.neighbours)]
+    def score(self, sizes: Sequence[int], encode: Callable[[int], Page]) -> Iterator[tuple[int, Scores]]:
+        """Each page's index and what the network says of it, in any order. `encode` gives the page of an index."""
+        done = over_packs(self.score_pack, sizes, encode, self.architecture.graph.neighbours)
+        return ((index, Scores(*parts)) for index, parts in done)
 
     def score_pack(self, pack: packing.Pack) -> tuple[jax.Array, ...]:
         """`probabilities` for a pack, whose graph is built in the same compiled program."""
@@ -81,18 +86,24 @@ def _smallest_pack(sizes: Sequence[int], neighbours: int) -> int:
 
 
 def over_packs(
-    run: Callable[[packing.Pack], Sequence[jax.Array]], pages: Sequence[Page], neighbours: int
-) -> list[list[np.ndarray]]:
-    """Each page's rows of the arrays that `run` gives for a pack. The first of those holds node indices."""
-    sizes = [len(page.labels) for page in pages]
+    run: Callable[[packing.Pack], Sequence[jax.Array]],
+    sizes: Sequence[int],
+    encode: Callable[[int], Page],
+    neighbours: int,
+) -> Iterator[tuple[int, list[np.ndarray]]]:
+    """Each page's index, and its rows of the arrays that `run` gives for a pack. The first of those holds node
+    indices, which are counted within the page.
+
+    While the device computes a pack, the host encodes the pages of the next and the caller decodes those of the last.
+    """
     smallest = _smallest_pack(sizes, neighbours)
-    plan = packing.plan(sizes, smallest)
-    # All packs are sent off before any result is awaited, so the host packs while the device computes.
-    running = [run(packing.pack([pages[index] for index in group], smallest)) for group in plan]
-    rows = {}
-    for group, result in zip(plan, jax.device_get(running), strict=True):
-        start = 0
+    plan = packing.tight_plan(sizes, smallest)
+    started = (run(packing.pack(list(map(encode, group)), smallest)) for group in plan)
+    running = deque(islice(started, _PACKS_AHEAD))
+    for group in plan:
+        running.extend(islice(started, 1))
+        result, start = jax.device_get(running.popleft()), 0
         for index in group:
             parents, *rest = (part[start : start + sizes[index]] for part in result)
-            rows[index], start = [parents - start, *rest], start + sizes[index]
-    return [rows[index] for index in range(len(pages))]
+            yield index, [parents - start, *rest]
+            start += sizes[index]
