@@ -28,6 +28,8 @@ def firms(names: Iterable[Sighting], pages: Sequence[Form]) -> list[Sighting]:
             own.append(name)
         else:
             groups.append([name])
+    if not groups:
+        return []
     domains = {keys.squashed(found) for page in pages for e in page.entities for found in _DOMAIN.findall(e.text)}
     odds = [_odds(group, domains) for group in groups]
     shared = (
@@ -39,7 +41,7 @@ def firms(names: Iterable[Sighting], pages: Sequence[Form]) -> list[Sighting]:
 def agree(name: str, other: str) -> bool:
     """A logo and a footer give one name with and without its legal form."""
     first, second = keys.squashed(name), keys.squashed(other)
-    return first in second or second in first
+    return (first in second or second in first) if first and second else first == second
 
 
 def _odds(names: Sequence[Sighting], domains: Iterable[str]) -> float:

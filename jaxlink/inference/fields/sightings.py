@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from jaxlink.document import geometry, tables, ticks, tokens
-from jaxlink.document.form import Box, Entity, Form, Id, Table
+from jaxlink.document.form import Box, Entity, Form, Id, Table, Word
 from jaxlink.document.pairs import Pair, pairs
 from jaxlink.inference.fields import amounts, keys
 from jaxlink.inference.fields.values import plain
@@ -183,11 +183,15 @@ def _in_text(form: Form, entity: Entity) -> Iterator[Sighting]:
             )
 
 
+def _lines(words: Sequence[Word], angle: float) -> list[list[Word]]:
+    """Within a line, the words keep their order."""
+    boxes = geometry.upright(geometry.as_array(word.box for word in words), angle)
+    return [[words[index] for index in sorted(line)] for line in geometry.lines(boxes.tolist())]
+
+
 def without_address(one: Sighting, angle: float) -> Sighting:
     """A name may wrap. An address under it starts at the next line with a figure, and has two lines or figures."""
-    words = [word for entity in one.entities for word in entity.runs()]
-    boxes = geometry.upright(geometry.as_array(word.box for word in words), angle)
-    lines = [[words[index] for index in sorted(line)] for line in geometry.lines(boxes.tolist())]
+    lines = _lines([word for entity in one.entities for word in entity.runs()], angle)
     texts = [text for line in lines for text in " ".join(word.text for word in line).splitlines()]
     end = next((index for index, text in enumerate(texts) if index and _FIGURES.search(text)), len(texts))
     if len(texts) - end < 2 and len(_FIGURES.findall(" ".join(texts[end:]))) < 2:
@@ -205,11 +209,9 @@ def _as_printed(words: list[str], text: str) -> str:
 
 def first_line(entity: Entity, angle: float) -> Entity:
     """The start of a block that holds a name and then an address."""
-    words = entity.runs()
-    boxes = geometry.upright(geometry.as_array(word.box for word in words), angle)
-    line = [words[index] for index in sorted(geometry.lines(boxes.tolist())[0])]
+    line, *others = _lines(entity.runs(), angle)
     text = entity.text.strip().partition("\n")[0]
-    if len(line) < len(words):
+    if others:
         text = _as_printed([word.text for word in line], text)
     name = re.split(r"\s*[·•|]| [-–] (?=.*\d)|, (?=[^,]*\d)", text)[0] or text
     return Entity(entity.id, name, geometry.hull(word.box for word in line), words=tuple(line))
