@@ -16,13 +16,16 @@ from jaxlink.document.form import Form
 from jaxlink.errors import IncompleteError, JaxlinkError
 from jaxlink.io import ocr, reading
 from jaxlink.io.options import ReadOptions
+from jaxlink.system import memory
 from jaxlink.system.cores import cores
 from jaxlink.system.logs import quiet_libraries
 
 _MOST_WORKERS = 8
 """Each takes up to a gigabyte. Further cores become threads of these."""
-_AHEAD = 12
-"""Files for each worker: enough PDFs to keep it busy while the model loads."""
+_AHEAD = 32
+"""Files for each worker: enough PDFs to keep it busy while the model loads, or while another reads a scan."""
+_NICENESS = 5
+"""All pages pass through the main process, so it must not fall behind for want of a core."""
 
 
 class Read(NamedTuple):
@@ -56,6 +59,9 @@ def _start_worker(threads: int) -> None:
 
     ocr.use_threads(threads)
     quiet_libraries()
+    memory.collect_seldom()
+    with suppress(AttributeError, OSError):  # Windows lacks it, and a sandbox may refuse it.
+        os.nice(_NICENESS)
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     threading.Thread(target=follow_parent, daemon=True).start()
 

@@ -11,9 +11,9 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, redirect_stderr, redirect_stdout
 from typing import Any, TextIO
 
+from jaxlink.system import memory
 from jaxlink.system.logs import quiet_libraries
 
-_YOUNG_OBJECTS = 200_000
 _INTERRUPTED = 128 + signal.SIGINT
 
 
@@ -21,14 +21,15 @@ _INTERRUPTED = 128 + signal.SIGINT
 def guarded() -> Iterator[None]:
     """Run a command in a process that is its own."""
     quiet_libraries()
-    # The collector would pass over JAX's modules many times as they load, and again at exit.
-    gc.set_threshold(_YOUNG_OBJECTS)
+    memory.collect_seldom()
+    # In each process that loads it, OpenBLAS's idle threads would spin for a tenth of a second.
+    os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "4")
     stdout, stderr = _stream(sys.stdout, 1, _give_up), _stream(sys.stderr, 2, lambda error: None)
     try:
         with redirect_stdout(stdout), redirect_stderr(stderr), _interruptible():
             yield
     finally:
-        gc.freeze()
+        gc.freeze()  # The collector would pass over everything once more at exit.
 
 
 def _give_up(error: OSError) -> None:

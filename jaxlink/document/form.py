@@ -65,6 +65,10 @@ class Word:
         if (box := _ordered(self.box)) is not self.box:
             object.__setattr__(self, "box", box)
 
+    def __reduce__(self) -> tuple[type, tuple[object, ...]]:
+        """Readers send many words between processes, and a dataclass's own way is slow."""
+        return Word, (self.text, self.box, self.size, self.bold, self.confidence)
+
 
 @dataclass(frozen=True, slots=True)
 class Entity:

@@ -1,6 +1,5 @@
 """Settings for the whole process that make JAX quicker on a CPU. Only commands, and programs that ask, get them."""
 
-import ctypes
 import hashlib
 import os
 import platform
@@ -14,9 +13,9 @@ from jax._src import compilation_cache
 from jax._src.compilation_cache_interface import CacheInterface
 
 from jaxlink.errors import JaxlinkError
+from jaxlink.system import memory
 from jaxlink.system.storage import cache_folder, read_checked, write_checked
 
-_M_TRIM_THRESHOLD, _M_MMAP_MAX, _M_ARENA_MAX = -1, -4, -8  # from glibc's malloc.h
 _CPU_INFO = Path("/proc/cpuinfo")
 _CPU_FIELDS = ("vendor_id", "cpu family", "model", "flags", "CPU implementer", "CPU part", "Features")  # x86, then Arm
 
@@ -25,13 +24,13 @@ _programs_folder: Path | None = None
 
 @cache
 def tune_process() -> None:
-    """Keep freed memory for reuse, and compiled programs on disk for later processes. No result changes.
+    """Keep freed memory for reuse, collect garbage seldom, and keep compiled programs on disk. No result changes.
 
     Call this before JAX first computes, so that its threads start with the settings.
     """
     global _programs_folder
-    if os.environ.get("JAXLINK_KEEP_MEMORY") != "0":
-        _keep_memory()
+    memory.keep_freed()
+    memory.collect_seldom()
     if os.environ.get("JAXLINK_COMPILATION_CACHE") != "0":
         _programs_folder = _make_programs_folder()
     if _programs_folder and not jax.config.values["jax_compilation_cache_dir"]:
@@ -41,14 +40,6 @@ def tune_process() -> None:
 def programs_folder() -> Path | None:
     """Where later processes find compiled programs. There is none until `tune_process` is called."""
     return _programs_folder
-
-
-def _keep_memory() -> None:
-    """XLA allocates its scratch space anew on every call. By default glibc hands it back to the kernel each time, and
-    faulting those pages in again takes as long as the arithmetic."""
-    if platform.libc_ver()[0] == "glibc":
-        for option, value in ((_M_TRIM_THRESHOLD, 2**30), (_M_MMAP_MAX, 0), (_M_ARENA_MAX, 1)):
-            ctypes.CDLL(None).mallopt(option, value)
 
 
 def _make_programs_folder() -> Path | None:

@@ -4,6 +4,7 @@ import base64
 import json
 import math
 from collections.abc import Callable, Iterable, Sequence
+from functools import lru_cache
 from itertools import pairwise, starmap
 from typing import Annotated, Any
 
@@ -150,7 +151,13 @@ def fill_ids(ids: Sequence[Id | None]) -> list[Id]:
 
 def numbers(values: Iterable[float]) -> list[float]:
     """Coordinates for writing: whole numbers stay whole, and the rest lose their rounding noise."""
-    return [float(f"{value:.10g}") if value % 1 else int(value) for value in values]
+    return list(map(_number, values))
+
+
+@lru_cache(2**12)
+def _number(value: float) -> float:
+    """A page's words, entities and pairs share most of their coordinates."""
+    return float(f"{value:.10g}") if value % 1 else int(value)
 
 
 def json_line(data: Any) -> str:

@@ -62,8 +62,9 @@ def add_ticks(
     if len(places):
         shown, letters = geometry.turned(places, angle), glyphs.boxes[glyphs.among(str.isalnum) & ~(signs | crosses)]
         places = places[page.shows(shown) & ~_lie_in(shown, settled) & ~_hold(grown(shown, -1), letters)]
-    frames = _overpainted(objects.paths)
-    if len(places) > _MOST_CROPS or sides(objects.images).prod(axis=1).sum() > _SCAN * np.prod(page.size):
+    scanned = sides(objects.images).prod(axis=1).sum() > _SCAN * np.prod(page.size)
+    frames = _overpainted(objects.paths) if len(places) or scanned else np.zeros((0, 4))
+    if len(places) > _MOST_CROPS or scanned:
         seen = _search(page, frames, angle)
         boxes, states = ticks.choose(seen.where(~_lie_in(geometry.turned(seen.boxes, angle), settled)))
     else:
