@@ -13,6 +13,7 @@ import tempfile
 import time
 from collections.abc import Callable, Iterator, Sequence
 from functools import cache, partial
+from itertools import product, starmap
 from pathlib import Path
 from typing import Annotated, NamedTuple
 
@@ -93,8 +94,9 @@ def _ms(seconds: float) -> str:
     return f"{1000 * seconds:,.1f} ms" if seconds < 1 else f"{seconds:.2f} s"
 
 
-def _spread(times: Sequence[float]) -> str:
-    return f"{statistics.median(times):.1f} s ({min(times):.1f} to {max(times):.1f})"
+def _spread(seconds: Sequence[float], unit: str = "s") -> str:
+    times = [1000 * own if unit == "ms" else own for own in seconds]
+    return f"{statistics.median(times):.1f} {unit} ({min(times):.1f} to {max(times):.1f})"
 
 
 @cache
@@ -102,19 +104,25 @@ def _funsd() -> list[Form]:
     return catalogue.load("funsd", "test")
 
 
-@cache
-def _a_page_in_a_batch(given: str) -> float:
-    return _seconds(partial(jaxlink.Linker.load().predict, _funsd(), given)) / len(_funsd())
+def _a_page(given: str, batched: bool = True) -> float:
+    linker, forms = jaxlink.Linker.load(), _funsd()
+    calls = [forms] if batched else [[form] for form in forms]
+    return _seconds(lambda: [linker.predict(pages, given) for pages in calls]) / len(forms)
 
 
 def library() -> Iterator[Row]:
-    lilt, linker = float(subprocess.check_output([sys.executable, "-c", _LILT])), jaxlink.Linker.load()
-    yield "a LiLT-base forward pass, 320 tokens", _ms(lilt), ""
-    for given in ("entities", "words"):
-        singly = _seconds(lambda given=given: [linker.predict(form, given) for form in _funsd()], 3) / len(_funsd())
-        timed = {"a page in a batch": _a_page_in_a_batch(given), "one page at a time": singly}
-        for how, seconds in timed.items():
-            yield f"`Linker.predict`, {given} given, {how}", _ms(seconds), f"{lilt / seconds:.0f}x as fast"
+    """The transformer and jaxlink take turns, so that a slow spell of the machine falls on both."""
+    ways = list(product(("entities", "words"), (True, False)))
+
+    def timed() -> list[float]:
+        return [float(subprocess.check_output([sys.executable, "-c", _LILT])), *starmap(_a_page, ways)]
+
+    lilt, *ours = zip(*(timed() for _ in range(_ROUNDS)), strict=True)
+    yield "a LiLT-base forward pass, 320 tokens", _spread(lilt, "ms"), ""
+    for (given, batched), times in zip(ways, ours, strict=True):
+        how = "a page in a batch" if batched else "one page at a time"
+        ratio = statistics.median(lilt) / statistics.median(times)
+        yield f"`Linker.predict`, {given} given, {how}", _spread(times, "ms"), f"{ratio:.0f}x as fast"
 
 
 def start_up() -> Iterator[Row]:
@@ -181,7 +189,7 @@ def pdfs() -> Iterator[Row]:
 
 
 def json_files() -> Iterator[Row]:
-    done, predicting = jaxlink.Linker.load().predict(_funsd(), "entities"), _a_page_in_a_batch("entities")
+    done, predicting = jaxlink.Linker.load().predict(_funsd(), "entities"), _a_page("entities")
     reading = _seconds(lambda: [jaxlink.read(form.source) for form in done]) / len(done)
     writing = _seconds(lambda: list(map(WRITERS["json"].render, done))) / len(done)
     ratio = f"{(reading + writing) / predicting:.2f}x the time of predicting it in a batch"
