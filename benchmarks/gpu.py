@@ -1,16 +1,17 @@
-"""All the checks and timings for a GPU: `python -m benchmarks.gpu`. It fails if the GPU and the CPU disagree.
+"""The checks and timings for a GPU: `python -m benchmarks.gpu [PART]...`. It fails if the GPU and the CPU disagree.
 
 It needs the `cuda` extra, FUNSD, and a CUDA build of PyTorch for the twin. `--rehearse` runs the same code briefly on
 whatever device there is, to check the script itself.
 """
 
 import os
+import statistics
 import subprocess
 import sys
 import tempfile
-import time
 from collections.abc import Callable, Iterator
 from pathlib import Path
+from typing import Annotated
 
 # The runs that this script starts need the card too.
 os.environ.setdefault("XLA_PYTHON_CLIENT_PREALLOCATE", "false")
@@ -32,7 +33,8 @@ from jaxlink.models import checkpoint
 from jaxlink.training import examples, step
 
 _TOLERANCE = 1e-3
-Row = tuple[str, str, str]
+_ROUNDS = 3
+Row = tuple[str, str]
 
 
 def _on_both(function: Callable[[], object]) -> float:
@@ -43,7 +45,7 @@ def _on_both(function: Callable[[], object]) -> float:
     return max(float(np.abs(a - b).max(initial=0)) for a, b in zip(expected, found, strict=True))
 
 
-def differences(forms: list[Form]) -> dict[str, float]:
+def _differences(forms: list[Form]) -> dict[str, float]:
     card, weights = checkpoint.load("default")
     (architecture, _, lexicon), config = jaxlink.Linker(card, weights).network("linking"), card.config
     pool = [examples.linking_example(form, config.graph.characters, lexicon) for form in forms[:4]]
@@ -66,30 +68,39 @@ def differences(forms: list[Form]) -> dict[str, float]:
     }
 
 
-def _trained(folder: Path, *arguments: str) -> tuple[float, float]:
-    """Seconds for `train.py --dataset funsd` with nothing compiled yet, and the model's F1."""
-    started = time.perf_counter()
-    command = [sys.executable, CONFIGS.parent / "train.py", "--dataset", "funsd", "--out", folder, *arguments]
-    subprocess.run(command, check=True, env=os.environ | {"JAXLINK_COMPILATION_CACHE": "0"})
-    return time.perf_counter() - started, jaxlink.evaluate(
-        jaxlink.Linker.load(folder), catalogue.load("funsd", "test")
-    ).f1
+def agreement(rehearse: bool) -> Iterator[Row]:
+    found = _differences(catalogue.load("funsd", "train"))
+    for name, value in found.items():
+        yield f"largest difference from the CPU: {name}", f"{value:.1e}"
+    if not all(value <= _TOLERANCE for value in found.values()):
+        sys.exit(f"the GPU and the CPU differ by more than {_TOLERANCE}")
 
 
-def training(brief: tuple[str, ...]) -> Iterator[Row]:
-    large = ("--set", "graph.pack=1024", "--set", "grouping.graph.pack=1024", "--set", "training.averaging=0.98")
-    ways = {"the default run": (), "with packs of 1,024": large}
-    for precision in ("tensorfloat32", "bfloat16"):
-        rounded = ("--set", f"training.precision={precision}", "--set", f"grouping.training.precision={precision}")
-        ways[f"and {precision} products"] = large + rounded
-    for name, arguments in ways.items():
-        with tempfile.TemporaryDirectory() as folder:
-            seconds, f1 = _trained(Path(folder), *brief, *arguments)
-        yield name, f"{seconds:.0f} s, F1 {f1:.1f} (`all`, labels given)", "" if arguments else "30 s"
+def _trained(rehearse: bool, *settings: str) -> str:
+    """The time of `train.py --dataset funsd` with nothing compiled yet, and the model's F1."""
+    arguments = ["--config", str(CONFIGS / "tiny.toml")] if rehearse else []
+    arguments += [f"--set={setting}" for setting in settings]
+    with tempfile.TemporaryDirectory() as folder:
+        command = [sys.executable, CONFIGS.parent / "train.py", "--dataset", "funsd", "--out", folder, *arguments]
+        cold = os.environ | {"JAXLINK_COMPILATION_CACHE": "0"}
+        seconds = compare.seconds(lambda: subprocess.run(command, check=True, env=cold))
+        f1 = jaxlink.evaluate(jaxlink.Linker.load(folder), catalogue.load("funsd", "test")).f1
+    return f"{seconds:.0f} s, F1 {f1:.1f} (`all`, labels given)"
 
 
-def evaluation(forms: list[Form], copies: int) -> Iterator[Row]:
-    linker, many = jaxlink.Linker.load(), forms * copies
+def training(rehearse: bool) -> Iterator[Row]:
+    yield "`train.py --dataset funsd`, with nothing compiled yet", _trained(rehearse)
+
+
+def variants(rehearse: bool) -> Iterator[Row]:
+    large = ("graph.pack=1024", "grouping.graph.pack=1024", "training.averaging=0.98")
+    for precision in ("float32", "tensorfloat32", "bfloat16"):
+        rounded = (f"training.precision={precision}", f"grouping.training.precision={precision}")
+        yield f"the same with packs of 1,024 and {precision} products", _trained(rehearse, *large, *rounded)
+
+
+def evaluation(rehearse: bool) -> Iterator[Row]:
+    linker, many = jaxlink.Linker.load(), catalogue.load("funsd", "test") * (2 if rehearse else 40)
     config = linker.card.config
     pages = [encode_entities(form.given("entities"), config.graph.characters, linker.lexicon)[0] for form in many]
     plan = packing.tight_plan([len(page.labels) for page in pages], network.ACCELERATOR_PACK)
@@ -102,33 +113,35 @@ def evaluation(forms: list[Form], copies: int) -> Iterator[Row]:
         ),
         "`Linker.predict`, with encoding and decoding on the host": lambda: linker.predict(many, "entities"),
     }
-    for (name, action), target in zip(ways.items(), ("20,000", ""), strict=True):
-        action()
-        yield name, f"{len(many) / compare.seconds(action):,.0f} pages/s", target
+    for name, action in ways.items():
+        rates = sorted([len(many) / compare.seconds(action) for _ in range(1 + _ROUNDS)][1:])
+        yield name, f"{statistics.median(rates):,.0f} pages/s ({rates[0]:,.0f} to {rates[-1]:,.0f})"
 
 
-def main(rehearse: bool = False) -> None:
+def twin(rehearse: bool) -> Iterator[Row]:
+    brief = {"epochs": {"default": 2}, "contestants": ("jax", "eager")}
+    settings = brief if rehearse else {"contestants": ("jax", "eager", "compiled")}
+    device = "cuda" if jax.default_backend() == "gpu" else "cpu"
+    for model, ratios in compare.ratios(compare.run(Path("runs/compare-gpu"), device=device, **settings)).items():
+        yield from (
+            (f"the {model} model against the tuned twin, {task}", f"{ratio:.2f}x") for task, ratio in ratios.items()
+        )
+
+
+PARTS = {part.__name__: part for part in (agreement, evaluation, training, variants, twin)}
+
+
+def main(
+    parts: Annotated[list[str] | None, typer.Argument(help=", ".join(PARTS))] = None, rehearse: bool = False
+) -> None:
     jaxlink.tune_process()
-    device, forms = jax.devices()[0], catalogue.load("funsd", "test")
-    if device.platform != "gpu" and not rehearse:
+    if jax.default_backend() != "gpu" and not rehearse:
         sys.exit("JAX sees no GPU; install the cuda extra")
-    found = differences(forms)
-    rows = [
-        (f"largest difference from the CPU: {name}", f"{value:.1e}", f"{_TOLERANCE:.0e}")
-        for name, value in found.items()
-    ]
-    rows += training(("--config", str(CONFIGS / "tiny.toml")) if rehearse else ())
-    rows += evaluation(forms, 2 if rehearse else 100)
-    brief = {"epochs": {"default": 2}, "contestants": ("jax", "eager")} if rehearse else {}
-    results = compare.run(Path("runs/compare-gpu"), device="cuda" if device.platform == "gpu" else "cpu", **brief)
-    for model, ratios in compare.ratios(results).items():
-        rows += [
-            (f"the {model} model against the tuned twin, {task}", f"{ratio:.2f}x", "2x")
-            for task, ratio in ratios.items()
-        ]
-    print(markdown((device.device_kind, "measured", "target"), rows))
-    if not max(found.values()) <= _TOLERANCE:
-        sys.exit(1)
+    rows = []
+    for row in (row for name in parts or PARTS for row in PARTS[name](rehearse)):
+        print(*row, sep=" | ", file=sys.stderr)
+        rows.append(row)
+    print(markdown((jax.devices()[0].device_kind, "measured"), rows))
 
 
 if __name__ == "__main__":
