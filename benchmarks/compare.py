@@ -28,7 +28,7 @@ CONTESTANTS = {
     "compiled": "PyTorch, tuned, compiled",
 }
 _CONFIGS = {"default": None, "open": CONFIGS / "open.toml", "paper": PAPER_TUNED}
-_EPOCHS = {"default": 8, "paper": 2}
+_EPOCHS = {"default": 8, "paper": 4}
 _TASKS = ("training", "inference")
 _INFERENCE_ROUNDS = 7
 
