@@ -22,7 +22,7 @@ import typer
 
 import jaxlink
 from benchmarks import compare
-from benchmarks.runs import CONFIGS, markdown
+from benchmarks.runs import CONFIGS, markdown, run_parts
 from jaxlink import Form
 from jaxlink.datasets import catalogue
 from jaxlink.graph import packing
@@ -42,7 +42,7 @@ def _on_both(function: Callable[[], object]) -> float:
     with jax.default_device(jax.devices("cpu")[0]):
         expected = jax.tree.leaves(jax.device_get(function()))
     found = jax.tree.leaves(jax.device_get(function()))
-    return max(float(np.abs(a - b).max(initial=0)) for a, b in zip(expected, found, strict=True))
+    return float(np.max([np.abs(a - b).max(initial=0) for a, b in zip(expected, found, strict=True)]))
 
 
 def _differences(forms: list[Form]) -> dict[str, float]:
@@ -96,7 +96,7 @@ def variants(rehearse: bool) -> Iterator[Row]:
     large = ("graph.pack=1024", "grouping.graph.pack=1024", "training.averaging=0.98")
     for precision in ("float32", "tensorfloat32", "bfloat16"):
         rounded = (f"training.precision={precision}", f"grouping.training.precision={precision}")
-        yield f"the same with packs of 1,024 and {precision} products", _trained(rehearse, *large, *rounded)
+        yield f"packs of 1,024, averaging of 0.98 and {precision} products", _trained(rehearse, *large, *rounded)
 
 
 def evaluation(rehearse: bool) -> Iterator[Row]:
@@ -137,10 +137,7 @@ def main(
     jaxlink.tune_process()
     if jax.default_backend() != "gpu" and not rehearse:
         sys.exit("JAX sees no GPU; install the cuda extra")
-    rows = []
-    for row in (row for name in parts or PARTS for row in PARTS[name](rehearse)):
-        print(*row, sep=" | ", file=sys.stderr)
-        rows.append(row)
+    rows = run_parts(PARTS, parts, rehearse)
     print(markdown((jax.devices()[0].device_kind, "measured"), rows))
 
 

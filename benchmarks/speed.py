@@ -21,7 +21,7 @@ import typer
 
 import jaxlink
 from benchmarks import family
-from benchmarks.runs import markdown
+from benchmarks.runs import markdown, run_parts
 from jaxlink import Entity, Form
 from jaxlink.datasets import catalogue
 from jaxlink.io.formats.table import WRITERS
@@ -192,7 +192,7 @@ def json_files() -> Iterator[Row]:
     done, predicting = jaxlink.Linker.load().predict(_funsd(), "entities"), _a_page("entities")
     reading = _seconds(lambda: [jaxlink.read(form.source) for form in done]) / len(done)
     writing = _seconds(lambda: list(map(WRITERS["json"].render, done))) / len(done)
-    ratio = f"{(reading + writing) / predicting:.2f}x the time of predicting it in a batch"
+    ratio = f"{(reading + writing) / predicting:.2f}x the {_ms(predicting)} of predicting it in a batch"
     yield "reading a page's JSON, and writing its result", f"{_ms(reading)} and {_ms(writing)}", ratio
 
 
@@ -255,11 +255,7 @@ PARTS = {part.__name__: part for part in (library, json_files, start_up, scans, 
 
 
 def main(parts: Annotated[list[str] | None, typer.Argument(help=", ".join(PARTS))] = None) -> None:
-    rows = []
-    for row in (row for name in parts or PARTS for row in PARTS[name]()):
-        print(*row, sep=" | ", file=sys.stderr)
-        rows.append(row)
-    print(markdown(("", "time", "ratio"), rows))
+    print(markdown(("", "time", "ratio"), run_parts(PARTS, parts)))
 
 
 if __name__ == "__main__":

@@ -29,7 +29,7 @@ class Pack(NamedTuple):
 def pack_size(nodes: int, smallest: int) -> int:
     """The first of `smallest`, twice that, four times that, ... with room for the nodes and padding.
 
-    Between large sizes there are three more, so that little is wasted and yet few programs are compiled.
+    Each size is a program to compile. Only between large ones, where padding costs most, are there three more.
     """
     size = smallest << (nodes // smallest).bit_length()
     step = size // 8 if size >= max(_FINE_FROM, 8 * smallest) else size

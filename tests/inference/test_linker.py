@@ -3,6 +3,7 @@
 import math
 import random
 import socket
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
 import pytest
@@ -212,8 +213,12 @@ def test_a_page_that_is_read_from_the_right(bundled):
     assert texts(bundled.predict(Form(words=tuple(words)))) == rows
 
 
-def test_many_pages_come_back_in_order(bundled, forms):
-    assert [ends(form) for form in bundled.predict(forms * 4)] == [ends(form) for form in bundled.predict(forms)] * 4
+def test_many_pages_come_back_in_order(bundled, forms, monkeypatch):
+    monkeypatch.setattr("jaxlink.inference.linker._PAGES_AT_ONCE", 17)
+    pages = [*forms[:9], Form(), forms[9].given("words"), *forms[10:]]
+    with ThreadPoolExecutor(3) as threads:
+        singly = list(threads.map(bundled.predict, pages))
+    assert list(map(ends, bundled.predict(pages))) == list(map(ends, singly))
 
 
 @pytest.mark.slow

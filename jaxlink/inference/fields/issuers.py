@@ -41,7 +41,7 @@ def firms(names: Iterable[Sighting], pages: Sequence[Form]) -> list[Sighting]:
 def agree(name: str, other: str) -> bool:
     """A logo and a footer give one name with and without its legal form."""
     first, second = keys.squashed(name), keys.squashed(other)
-    return (first in second or second in first) if first and second else first == second
+    return (first in second or second in first) if first and second else name == other
 
 
 def _odds(names: Sequence[Sighting], domains: Iterable[str]) -> float:
