@@ -23,7 +23,7 @@ from jaxlink.io.source import Pages, Source
 
 __all__ = ["REVISION", "installed", "read_image", "read_words", "recognise", "use_threads"]
 
-REVISION = 8
+REVISION = 9
 """Raise this with any change to what `recognise` returns: cached results carry it."""
 
 

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator
+from typing import NamedTuple
 
 import cv2
 import numpy as np
@@ -19,13 +20,22 @@ _AT_ONCE, _CONTEXT = 2_000_000, 2 * _STRIDE
 """The detector takes 270 bytes a pixel, so it sees a larger picture in bands, each with some rows of its neighbours."""
 
 
-def find(detector: InferenceSession, page: Pixels, scale: float) -> list[Quad]:
-    """The lines that show when the page is scaled, row by row."""
+class Detected(NamedTuple):
+    lines: list[Quad]
+    """Row by row."""
+    vague: list[Quad]
+    """Where the detector saw something, but too faintly for a line."""
+
+
+def find(detector: InferenceSession, page: Pixels, scale: float) -> Detected:
+    """What shows when the page is scaled."""
     size = np.array(page.shape[1::-1])
     seen = np.maximum(np.rint(size * scale / _STRIDE), 1).astype(int) * _STRIDE
     scaled = cv2.resize(page, seen.tolist(), interpolation=cv2.INTER_AREA if scale < 0.7 else cv2.INTER_LINEAR)
-    quads = [np.rint(quad * size / seen).clip(0, size - 1) for quad in _quads(_chances(detector, scaled))]
-    return [quads[n] for n in row_by_row(quads) if min(sides(quads[n])) >= 4]
+    quads, vague = list[Quad](), list[Quad]()
+    for quad, chance in _quads(_chances(detector, scaled)):
+        (quads if chance >= _LINE else vague).append(np.rint(quad * size / seen).clip(0, size - 1))
+    return Detected([quads[n] for n in row_by_row(quads) if min(sides(quads[n])) >= 4], vague)
 
 
 def _chances(detector: InferenceSession, page: Pixels) -> Float[np.ndarray, "height width"]:
@@ -39,13 +49,15 @@ def _chances(detector: InferenceSession, page: Pixels) -> Float[np.ndarray, "hei
     return np.concatenate(bands, axis)
 
 
-def _quads(chances: Float[np.ndarray, "height width"]) -> Iterator[Quad]:
+def _quads(chances: Float[np.ndarray, "height width"]) -> Iterator[tuple[Quad, float]]:
+    """Each with the mean chance of its core."""
     cores = cv2.dilate((chances > _CORE).view(np.uint8), np.ones((2, 2), np.uint8))
     for contour in cv2.findContours(cores, cv2.RETR_LIST, cv2.CHAIN_APPROX_SIMPLE)[0]:
         centre, (width, height), angle = core = cv2.minAreaRect(contour)
-        if min(width, height) >= 3 and mean_within(chances, cv2.boxPoints(core)) >= _LINE:
+        if min(width, height) >= 3:
             margins = _GROWTH * width * height / (width + height)  # Equation 10, on both sides.
-            yield _clockwise(cv2.boxPoints((centre, (width + margins, height + margins), angle)))
+            grown = _clockwise(cv2.boxPoints((centre, (width + margins, height + margins), angle)))
+            yield grown, mean_within(chances, cv2.boxPoints(core))
 
 
 def mean_within(values: Num[np.ndarray, "height width"], corners: Quad) -> float:

@@ -8,7 +8,7 @@ import numpy as np
 from jaxtyping import Bool, Float
 
 from jaxlink.io.ocr import detection
-from jaxlink.io.ocr.lines import Pixels, Quad
+from jaxlink.io.ocr.lines import Pixels, Quad, sides
 
 _ASKEW = 12
 """Degrees between a line and the page's text, quarter turns aside."""
@@ -27,15 +27,17 @@ Found = list[tuple[Pixels, Quad]]
 """Each line, with the picture in which it is best read."""
 
 
-def find_lines(page: Pixels, find: Callable[[Pixels], list[Quad]]) -> Found:
+def find_lines(page: Pixels, find: Callable[[Pixels], detection.Detected]) -> Found:
     """Where there is a watermark, the page is bleached and searched again. Pale text stays as it was first found."""
-    quads = find(page)
-    marks, tone = _marks(page, quads)
+    quads, vague = find(page)
+    # A watermark and the text on it can blur into one large patch that is no line, and both would be lost.
+    least = _LARGE * np.median([min(sides(quad)) for quad in quads]) if quads else np.inf
+    marks, tone = _marks(page, quads + [quad for quad in vague if min(sides(quad)) > least])
     if not marks.any():
         return [(page, quad) for quad in quads]
     grey = cv2.convertScaleAbs(cv2.cvtColor(page, cv2.COLOR_RGB2GRAY), alpha=255 / max(tone - _NOISE, _NOISE))
     bleached = cv2.cvtColor(grey, cv2.COLOR_GRAY2RGB)
-    dark = find(bleached)
+    dark = find(bleached).lines
     pale = _outside(list(compress(quads, ~marks)), dark, page)
     found = [(page, quad) for quad in pale] + [(bleached, quad) for quad in _outside(dark, pale, page)]
     return [found[n] for n in detection.row_by_row([quad for _, quad in found])]

@@ -72,6 +72,7 @@ WATERMARKS = {
     "red": ("VOID", 240, 20, "#ff6060"),
     "level": ("COPY", 260, 0, "#d0d0d0"),
     "level and small": ("CONFIDENTIAL", 100, 0, "#c0c8f0"),
+    "blurred with the text": ("NOT VALID", 90, 0, "#c0c8f0"),
     "upright": ("SAMPLE", 130, 90, "#cccccc"),
     "thin": ("Not for payment", 70, 35, "#b0b0b0"),
     "outlined": ("SPECIMEN", 140, 30, "white", "#999999"),
