@@ -49,12 +49,23 @@ def _errors(linker: Linker, forms: Sequence[Form], given: Given) -> int:
     return sum(page.errors for page in _outcomes(linker, forms, given))
 
 
+def _surely_read(forms: Sequence[Form]) -> list[Form]:
+    """Gold texts are taken as they were read, so a fit must not see OCR's doubt, which is multiplied in later."""
+
+    def sure(entity: Entity) -> Entity:
+        return replace(entity, words=tuple(replace(word, confidence=None) for word in entity.words))
+
+    return [replace(form, entities=tuple(map(sure, form.entities))) for form in forms]
+
+
 def with_threshold(linker: Linker, forms: Sequence[Form]) -> Linker:
     """A balanced loss inflates probabilities, so its threshold is the one with the best validation F1."""
     config = linker.card.config
     if config.model.links != "balanced":
         return linker
-    outcomes = _outcomes(_with_card(linker, threshold=_LOWEST_THRESHOLD), forms, levels(config, "linking")[0])
+    outcomes = _outcomes(
+        _with_card(linker, threshold=_LOWEST_THRESHOLD), _surely_read(forms), levels(config, "linking")[0]
+    )
     scores, precisions, recalls = metrics.precision_recall(*metrics.pooled(outcomes))
     if not len(scores):
         return linker
@@ -88,13 +99,8 @@ def blended(start: Weights, tuned: Linker, forms: Sequence[Form]) -> Linker:
     return at(next(share for share in _BLENDS if _CLEARLY_FEWER * found[share] <= min(found.values())))
 
 
-def _surely_read(entity: Entity) -> Entity:
-    return replace(entity, words=tuple(replace(word, confidence=None) for word in entity.words))
-
-
 def calibrated(linker: Linker, forms: Sequence[Form]) -> Linker:
-    """Gold texts are taken as they were read, so the fit must not see OCR's doubt, which is multiplied in later."""
-    forms = [replace(form, entities=tuple(map(_surely_read, form.entities))) for form in forms]
+    forms = _surely_read(forms)
     linker = with_threshold(_with_card(linker, calibration={}, scores_labels=True), forms)
     lines = {
         given: Calibration.fit(*metrics.pooled(_outcomes(linker, forms, given))[:2]) for given in _all_levels(linker)
